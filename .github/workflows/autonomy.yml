@@ -1,0 +1,122 @@
+name: PLATE autonomy
+
+on:
+  workflow_call:
+    inputs:
+      risk:
+        description: Replaces the tolerance in .plate for this run and the work it admits. One of off, low, medium, high.
+        type: string
+        default: ''
+      epic:
+        description: The number of an Epic to plan. Given with risk, that tolerance stays with this Epic.
+        type: string
+        default: ''
+      procedure:
+        description: The id of a procedure to run. This release has none, so any value is refused.
+        type: string
+        default: ''
+      dry-run:
+        description: Say what would happen, and write nothing.
+        type: boolean
+        default: false
+      app-id:
+        description: The id or client id of a GitHub App to act as.
+        type: string
+        default: ''
+    secrets:
+      github-token:
+        description: A personal token to act as. Without it or an App, GITHUB_TOKEN is used.
+        required: false
+      app-key:
+        description: The App's private key.
+        required: false
+      model-key:
+        description: The model provider's key.
+        required: false
+    outputs:
+      report:
+        description: What the tick did and what waits, as JSON.
+        value: ${{ jobs.tick.outputs.report }}
+
+permissions: {}
+
+jobs:
+  tick:
+    # Skips events that cannot change anything, and those that run from a pull request's ref.
+    if: >-
+      !startsWith(github.event_name, 'pull_request')
+      && (github.event_name != 'issue_comment'
+        || contains(github.event.comment.body, '/plate') && !startsWith(github.event.comment.body, '<!-- plate:'))
+      && (github.event_name != 'check_suite'
+        || startsWith(github.event.check_suite.head_branch, 'trace/')
+        || startsWith(github.event.check_suite.head_branch, 'feature/'))
+      && (github.event_name != 'status'
+        || github.event.state != 'pending' && github.event.context != 'plate/verify'
+        && (contains(join(github.event.branches.*.name), 'trace/')
+          || contains(join(github.event.branches.*.name), 'feature/')))
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    # A newcomer displaces the pending tick, which is harmless unless that one carries inputs.
+    # Those get a group of their own; the ledger's lease still orders them.
+    concurrency:
+      group: plate-tick-${{ (github.event.inputs.risk || github.event.inputs.epic || github.event.inputs.procedure || inputs.epic || inputs.dry-run) && github.run_id || 'shared' }}
+      cancel-in-progress: false
+    permissions:
+      actions: write # read results, dispatch the next run
+      checks: read # see CI
+      contents: write # push, merge, keep the ledger ref
+      discussions: write # dashboard and ledger
+      issues: write # plans, labels, closing
+      pull-requests: write # open and retarget
+      statuses: write # plate/verify
+    outputs:
+      matrix: ${{ steps.tick.outputs.matrix }}
+      report: ${{ steps.tick.outputs.report }}
+    steps:
+      - id: tick
+        uses: $/.github/actions/engine
+        with:
+          command: tick
+          risk: ${{ inputs.risk }}
+          epic: ${{ inputs.epic }}
+          procedure: ${{ inputs.procedure }}
+          dry-run: ${{ inputs.dry-run }}
+          github-token: ${{ secrets.github-token || github.token }}
+          app-id: ${{ inputs.app-id }}
+          app-key: ${{ secrets.app-key }}
+
+  item:
+    # A later tick finds this job by the hold's id in its name.
+    name: ${{ matrix.item.name }}
+    needs: tick
+    # An empty matrix is an error, not a skip.
+    if: needs.tick.outputs.matrix != '' && needs.tick.outputs.matrix != '[]'
+    strategy:
+      fail-fast: false
+      matrix:
+        item: ${{ fromJSON(needs.tick.outputs.matrix) }}
+    permissions:
+      actions: write # for its wake job
+      contents: read # for its work job
+    uses: $/.github/workflows/work.yml
+    with:
+      order: ${{ matrix.item.order }}
+    secrets:
+      model-key: ${{ secrets.model-key }}
+
+  wake:
+    # A fork's token cannot dispatch, and its pull requests are never ours.
+    if: >-
+      startsWith(github.event_name, 'pull_request')
+      && github.event.pull_request.head.repo.full_name == github.repository
+      && (startsWith(github.event.pull_request.head.ref, 'trace/')
+        || startsWith(github.event.pull_request.head.ref, 'feature/'))
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      actions: write # dispatch a run on the default branch
+    steps:
+      - uses: $/.github/actions/engine
+        with:
+          command: wake
+          dry-run: ${{ inputs.dry-run }}

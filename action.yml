@@ -1,0 +1,60 @@
+name: PLATE autonomy
+description: Turns an approved Epic into tested, stacked, merged pull requests, within one risk knob and one budget.
+branding:
+  icon: layers
+  color: green
+inputs:
+  command:
+    description: cycle, tick, work, wake or status.
+    default: cycle
+  risk:
+    description: Replaces the tolerance in .plate for this run and the work it admits. One of off, low, medium, high.
+    default: ''
+  epic:
+    description: The number of an Epic to plan. Given with risk, that tolerance stays with this Epic.
+    default: ''
+  procedure:
+    description: The id of a procedure to run. This release has none, so any value is refused.
+    default: ''
+  dry-run:
+    description: Say what would happen, and write nothing.
+    default: 'false'
+  github-token:
+    description: The token for GitHub. With a personal token, CI starts without approval.
+    default: ${{ github.token }}
+  app-id:
+    description: The id or client id of a GitHub App to act as.
+    default: ''
+  app-key:
+    description: That App's private key.
+    default: ''
+  model-key:
+    description: The model provider's key. No agent, setup or test is given it.
+    default: ''
+  order:
+    description: For the work command, the order field of one entry in a tick's matrix.
+    default: ''
+outputs:
+  matrix:
+    description: For the tick command, a JSON list with the name and order of each admitted work item.
+    value: ${{ steps.engine.outputs.matrix }}
+  report:
+    description: What the run did and what waits, as JSON.
+    value: ${{ steps.engine.outputs.report }}
+runs:
+  using: composite
+  steps:
+    # A run step cannot reach the artifact and cache services; a nested JavaScript action can.
+    - id: engine
+      uses: $/.github/actions/engine
+      with:
+        command: ${{ inputs.command }}
+        risk: ${{ inputs.risk }}
+        epic: ${{ inputs.epic }}
+        procedure: ${{ inputs.procedure }}
+        dry-run: ${{ inputs.dry-run }}
+        github-token: ${{ inputs.github-token }}
+        app-id: ${{ inputs.app-id }}
+        app-key: ${{ inputs.app-key }}
+        model-key: ${{ inputs.model-key }}
+        order: ${{ inputs.order }}
