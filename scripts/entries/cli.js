@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+import '../../src/hosts/cli/main.ts';

@@ -1,0 +1,1 @@
+import '../../src/hosts/action/main.ts';
