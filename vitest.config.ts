@@ -10,9 +10,23 @@ export default defineConfig({
           exclude: ['test/e2e/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
+          // GitHub's workflow parser imports JSON in a way that only a bundler accepts.
+          deps: {
+            optimizer: {
+              ssr: { enabled: true, include: ['@actions/workflow-parser', '@actions/workflow-parser/actions/index'] },
+            },
+          },
         },
       },
-      { test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 } },
+      {
+        test: {
+          name: 'e2e',
+          include: ['test/e2e/**/*.test.ts'],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+          fileParallelism: false,
+        },
+      },
     ],
   },
 });

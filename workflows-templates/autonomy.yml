@@ -6,7 +6,7 @@ on:
       risk: { description: 'Tolerance for this run: off, low, medium or high', type: string }
       epic: { description: Number of an Epic to plan, type: string }
   issue_comment: { types: [created] }
-  workflow_run:
+  workflow_run: # zizmor: ignore[dangerous-triggers] only a reason to look; nothing from that run is used
     workflows: [CI] # the names of your CI workflows
     types: [completed]
     branches: ['trace/**', 'feature/**']

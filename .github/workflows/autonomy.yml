@@ -59,7 +59,7 @@ jobs:
     # A newcomer displaces the pending tick, which is harmless unless that one carries inputs.
     # Those get a group of their own; the ledger's lease still orders them.
     concurrency:
-      group: plate-tick-${{ (github.event.inputs.risk || github.event.inputs.epic || github.event.inputs.procedure || inputs.epic || inputs.dry-run) && github.run_id || 'shared' }}
+      group: plate-tick-${{ (github.event.inputs.risk || github.event.inputs.epic || github.event.inputs.procedure || inputs.epic || inputs.procedure || inputs.dry-run) && github.run_id || 'shared' }}
       cancel-in-progress: false
     permissions:
       actions: write # read results, dispatch the next run

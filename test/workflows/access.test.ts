@@ -1,0 +1,95 @@
+// act ignores permissions, so they are read here.
+import { describe, expect, it } from 'vitest';
+import { AUTONOMY, calledPath, CI, jobAt, TEMPLATE, textOf, WORK, workflowAt, WORKFLOWS } from './files.js';
+import type { Job, Permissions } from './files.js';
+
+const jobs = WORKFLOWS.flatMap((path) =>
+  Object.entries(workflowAt(path).jobs).map(([id, job]) => ({ label: `${path} ${id}`, job })),
+);
+const byJob = <T>(read: (job: Job) => T) => Object.fromEntries(jobs.map(({ label, job }) => [label, read(job)]));
+
+describe('permissions', () => {
+  const writer = {
+    actions: 'write',
+    checks: 'read',
+    contents: 'write',
+    discussions: 'write',
+    issues: 'write',
+    'pull-requests': 'write',
+    statuses: 'write',
+  };
+
+  it('are exactly these', () => {
+    expect(byJob((job) => job.permissions)).toEqual({
+      [`${TEMPLATE} autonomy`]: writer,
+      [`${AUTONOMY} tick`]: writer,
+      [`${AUTONOMY} item`]: { actions: 'write', contents: 'read' },
+      [`${AUTONOMY} wake`]: { actions: 'write' },
+      [`${WORK} work`]: { contents: 'read' },
+      [`${WORK} wake`]: { actions: 'write' },
+      [`${CI} ci`]: { contents: 'read' },
+    });
+  });
+
+  it.each(WORKFLOWS)('are none by default in %s', (path) => {
+    expect(workflowAt(path).permissions).toEqual({});
+  });
+
+  // GitHub refuses to start a run in which a called job asks for more than its caller has, even a skipped job.
+  it.each(jobs.filter(({ job }) => job.uses))('of $label are just what the jobs it calls ask for', ({ job }) => {
+    const asked: Permissions = {};
+    for (const called of Object.values(workflowAt(calledPath(job.uses ?? '')).jobs)) {
+      for (const [scope, level] of Object.entries(called.permissions ?? {})) {
+        if (asked[scope] !== 'write') asked[scope] = level;
+      }
+    }
+    expect(job.permissions).toEqual(asked);
+  });
+});
+
+describe('secrets', () => {
+  it('reach exactly these jobs', () => {
+    // Any other mention, such as `secrets: inherit` or toJSON(secrets), shows up under its own text.
+    const mentioned = (job: Job) => JSON.stringify(job).match(/\bsecrets\b(?!":\{)(\.[\w-]+)?/g) ?? [];
+    expect(byJob(mentioned)).toEqual({
+      [`${TEMPLATE} autonomy`]: ['secrets.PLATE_TOKEN', 'secrets.PLATE_APP_KEY', 'secrets.PLATE_MODEL_KEY'],
+      [`${AUTONOMY} tick`]: ['secrets.github-token', 'secrets.app-key'],
+      [`${AUTONOMY} item`]: ['secrets.model-key'],
+      [`${AUTONOMY} wake`]: [],
+      [`${WORK} work`]: ['secrets.model-key'],
+      [`${WORK} wake`]: [],
+      [`${CI} ci`]: [],
+    });
+  });
+
+  it('are passed by name, since `inherit` does not cross organizations', () => {
+    expect(jobAt(TEMPLATE, 'autonomy').secrets).toEqual({
+      'github-token': '${{ secrets.PLATE_TOKEN }}',
+      'app-key': '${{ secrets.PLATE_APP_KEY }}',
+      'model-key': '${{ secrets.PLATE_MODEL_KEY }}',
+    });
+  });
+
+  it.each(WORKFLOWS)('cannot reach every job of %s through a top-level env', (path) => {
+    expect(workflowAt(path)).not.toHaveProperty('env');
+  });
+});
+
+describe('steps', () => {
+  it.each([
+    [AUTONOMY, 'tick', 'tick'],
+    [AUTONOMY, 'wake', 'wake'],
+    [WORK, 'work', 'work'],
+    [WORK, 'wake', 'wake'],
+  ])('%s %s runs the engine and nothing else', (path, id, command) => {
+    expect(jobAt(path, id).steps).toMatchObject([{ uses: '$/.github/actions/engine', with: { command } }]);
+  });
+
+  it.each(WORKFLOWS)('%s never uses pull_request_target', (path) => {
+    expect(textOf(path)).not.toContain('pull_request_target');
+  });
+
+  it('our own CI runs .ci/run', () => {
+    expect(jobAt(CI, 'ci').steps?.flatMap((step) => step.run ?? [])).toEqual(['.ci/run']);
+  });
+});
