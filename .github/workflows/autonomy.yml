@@ -94,7 +94,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        item: ${{ fromJSON(needs.tick.outputs.matrix) }}
+        # act evaluates this even when the job is skipped.
+        item: ${{ fromJSON(needs.tick.outputs.matrix || '[]') }}
     permissions:
       actions: write # for its wake job
       contents: read # for its work job

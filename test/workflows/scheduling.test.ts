@@ -57,7 +57,7 @@ describe('the matrix', () => {
     expect(jobAt(AUTONOMY, 'tick').outputs?.matrix).toBe('${{ steps.tick.outputs.matrix }}');
     expect(item).toMatchObject({
       needs: 'tick',
-      strategy: { matrix: { item: '${{ fromJSON(needs.tick.outputs.matrix) }}' } },
+      strategy: { matrix: { item: "${{ fromJSON(needs.tick.outputs.matrix || '[]') }}" } },
     });
   });
 

@@ -1,0 +1,7 @@
+import { subtotal } from './cart.js';
+
+const coupons = new Map([['TENOFF', { percent: 10 }]]);
+
+export function discount(cart, code) {
+  return Math.round((subtotal(cart) * (coupons.get(code)?.percent ?? 0)) / 100);
+}

@@ -1,0 +1,3 @@
+export function sell(stock, name, quantity) {
+  return { ...stock, [name]: stock[name] - quantity };
+}
