@@ -23,6 +23,7 @@ const PURE_PACKAGES = [
   'json-schema-to-ts',
   'marked',
   'node:zlib',
+  'json5',
   'picomatch',
   'yaml',
 ];

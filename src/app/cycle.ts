@@ -1,0 +1,91 @@
+import { explain, Failure } from '../core/failure.js';
+import { SECOND } from '../core/time.js';
+import type { Order } from '../core/work/order.js';
+import type { Result } from '../core/work/result.js';
+import { waitSentence } from '../report/waits.js';
+import { tick, type Ticked } from '../tick/tick.js';
+import type { World } from '../tick/world.js';
+import { work } from '../worker/work.js';
+import type { Inputs } from './requests.js';
+
+export interface Pace {
+  /** Each is `.plate`'s where it is absent. */
+  maxCycles?: number;
+  sleepSeconds?: number;
+  /** End once no approved Epic is open. */
+  untilDone?: boolean;
+  /** Stops the work, which is then saved and settled. */
+  signal: AbortSignal;
+}
+
+/** Does one order here, and returns its result and the folder that holds it. */
+export async function startWork(
+  world: World,
+  order: Order,
+  signal: AbortSignal,
+): Promise<{ folder: string; finished: Promise<Result> }> {
+  const folder = await world.folders.start(order.hold.id);
+  return { folder, finished: work(order, { mirror: world.mirror, folder, now: world.now(), signal }) };
+}
+
+/** Says each wait that someone might act on when it begins, not on every tick. */
+export function sayWaits(world: World, { waits }: Ticked, earlier: Ticked | undefined, all: boolean): void {
+  const known = new Set(earlier?.waits.map(waitSentence));
+  for (const wait of waits)
+    if ((all || wait.until === 'person') && !known.has(waitSentence(wait))) world.say(waitSentence(wait));
+}
+
+/**
+ * Ticks, does the admitted work side by side, and ticks again as each item ends: one cycle.
+ * What an item's ending admits belongs to the next cycle, and starts at once if there is to be one.
+ */
+export async function runCycles(world: World, inputs: Inputs, { signal, untilDone, ...pace }: Pace): Promise<Ticked> {
+  if (!world.dryRun) await world.folders.prune();
+  /** By hold id; each gives its cycle's number when it ends. */
+  const running = new Map<string, Promise<{ id: string; cycle: number }>>();
+  const did: string[] = [];
+  let last: Ticked | undefined;
+  let begun = 0;
+  for (let next = 1; ;) {
+    const limit = (): number => pace.maxCycles ?? last?.snapshot.config.autonomy.loop.max_cycles ?? Infinity;
+    const admits = next <= limit() && !signal.aborted;
+    const earlier = last;
+    try {
+      last = await tick(world, { ...inputs, reach: admits ? 'admit' : 'deliver' });
+    } catch (error) {
+      // One bad tick must not end a night's loop, or abandon work that is being paid for.
+      const passing = error instanceof Failure && error.kind !== 'input' && admits;
+      if (!earlier || (running.size === 0 && !passing)) throw error;
+      world.say(explain(error));
+      last = { ...earlier, did: [], orders: [], again: false };
+    }
+    did.push(...last.did);
+    sayWaits(world, last, earlier, false);
+    const cycle = next;
+    for (const order of last.orders) {
+      const { finished } = await startWork(world, order, signal);
+      running.set(
+        order.hold.id,
+        finished.then(() => ({ id: order.hold.id, cycle })),
+      );
+    }
+    if (admits && (last.orders.length > 0 || running.size === 0)) begun = Math.max(begun, cycle);
+    const done =
+      untilDone &&
+      !last.snapshot.epics.some(
+        ({ state, number }) => state === 'open' && last?.snapshot.ledger.epics[number]?.approval,
+      );
+    if (running.size === 0 && (begun >= limit() || signal.aborted || world.dryRun || done)) return { ...last, did };
+
+    const seconds = pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds;
+    const woken = new AbortController();
+    const sleep =
+      running.size === 0
+        ? world.sleep(seconds * SECOND, signal)
+        : world.sleep(Math.max(1, seconds) * SECOND, woken.signal);
+    const ended = await Promise.race([...running.values(), sleep]);
+    woken.abort();
+    if (ended) running.delete(ended.id);
+    next = (ended?.cycle ?? begun) + 1;
+  }
+}

@@ -1,0 +1,143 @@
+import { TOLERANCES } from '../risk/levels.js';
+
+const command = { type: 'string', minLength: 1 } as const;
+const names = { type: 'array', items: { type: 'string', minLength: 1 } } as const;
+
+/** Exactly PLATE's keys, because PLATE rejects others here. */
+const autonomy = {
+  type: 'object',
+  default: {},
+  additionalProperties: false,
+  properties: {
+    enabled: { type: 'boolean', default: true, description: '`false` stops all new work and merges.' },
+    risk_tolerance: {
+      enum: TOLERANCES,
+      description: 'The highest risk that merges unattended. Absent, it is `off` until a `risk` input replaces it.',
+    },
+    pr_review_scope: {
+      enum: ['all', 'bot-only', 'human-only'],
+      default: 'all',
+      description: "Accepted for PLATE's sake; it has no effect here.",
+    },
+    token_budget: {
+      type: 'object',
+      default: {},
+      additionalProperties: false,
+      properties: {
+        daily: { type: 'number', minimum: 0, default: 50000, description: 'Tokens for one UTC day.' },
+        per_cycle: { type: 'number', minimum: 0, default: 8000, description: 'Tokens for all open holds together.' },
+        action: {
+          enum: ['throttle', 'pause', 'warn'],
+          default: 'throttle',
+          description: '`throttle` and `pause` stop at a cap. `warn` lifts the token caps, never the dollar ceiling.',
+        },
+      },
+    },
+    cost_ceiling_usd: {
+      type: ['number', 'null'],
+      minimum: 0,
+      default: 10,
+      description: 'Dollars for one UTC day; `null` for no ceiling.',
+    },
+    schedules_enabled: {
+      type: 'boolean',
+      default: true,
+      description: "Accepted for PLATE's sake; it has no effect here.",
+    },
+    loop: {
+      type: 'object',
+      default: {},
+      properties: {
+        default_sleep_seconds: {
+          type: 'number',
+          minimum: 0,
+          maximum: 86400,
+          default: 300,
+          description: 'How long `autonomy loop` sleeps when nothing is ready.',
+        },
+        max_cycles: {
+          type: ['integer', 'null'],
+          minimum: 1,
+          default: null,
+          description: 'Cycles before `autonomy loop` ends; `null` for no end.',
+        },
+      },
+    },
+  },
+} as const;
+
+export const engine = {
+  type: 'object',
+  default: {},
+  additionalProperties: false,
+  properties: {
+    agent: {
+      title: '{ "command": "…" }',
+      type: 'object',
+      additionalProperties: false,
+      required: ['command'],
+      properties: { command },
+      description: 'The agent that builds. Nothing is built without one.',
+    },
+    setup: { ...command, description: 'Prepares a fresh checkout, such as `npm ci`.' },
+    test: { ...command, description: 'Runs the tests. Nothing is built without it.' },
+    env: { ...names, default: [], description: 'Variables that the agent, setup and tests may see.' },
+    checks: {
+      ...names,
+      description: "Checks that make a pull request green. Absent, they come from the target's rules and workflows.",
+    },
+    protected_paths: { ...names, default: [], description: 'More paths or globs that only a person may change.' },
+    bots: { ...names, default: [], description: 'Bots that may steer as writers do, such as `renovate[bot]`.' },
+    approve_ci: {
+      type: 'boolean',
+      default: false,
+      description: 'Approve the CI runs that GitHub holds on our own pull requests.',
+    },
+    trace_reviews: {
+      type: 'boolean',
+      default: true,
+      description: 'Trace pull requests into a feature branch wait for the reviews that the target requires.',
+    },
+    discussion_category: {
+      type: 'string',
+      default: 'General',
+      description: 'Where the dashboard is first posted. Without such a category, the first one is used.',
+    },
+    max_parallel: { type: 'integer', minimum: 1, maximum: 16, default: 4, description: 'Work items in flight.' },
+    max_attempts: {
+      type: 'integer',
+      minimum: 1,
+      maximum: 20,
+      default: 3,
+      description: 'Attempts at one Trace before it waits for a person.',
+    },
+    hold_tokens: {
+      type: 'integer',
+      minimum: 1,
+      description: 'Tokens held for one agent run. Absent, `per_cycle / max_parallel`, and at most 300,000.',
+    },
+    work_minutes: {
+      type: 'number',
+      minimum: 0.01,
+      maximum: 330,
+      default: 60,
+      description: 'The time limit for one work item.',
+    },
+  },
+} as const;
+
+/** The one table of options: validation, defaults, types and the reference page all come from it. */
+export const options = {
+  type: 'object',
+  required: ['version'],
+  properties: {
+    version: {
+      title: '"1.0", "1.1" or "1.2"',
+      type: 'string',
+      pattern: '^1\\.[0-2](\\.\\d+)?$',
+      description: "PLATE's file version.",
+    },
+    autonomy,
+    engine,
+  },
+} as const;

@@ -1,0 +1,65 @@
+import { admit } from './budget/admit.js';
+import { announce, whyNoDashboard } from './control/announce.js';
+import { intake } from './control/intake.js';
+import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
+import type { Move, Step, Wait } from './effects.js';
+import type { Snapshot } from './snapshot.js';
+import { deliver } from './stack/deliver.js';
+import { settleFinished } from './work/settle.js';
+
+export interface Decision {
+  /** What to do now. Afterwards, decide again; with none, the tick is over. */
+  steps: Step[];
+  waits: Wait[];
+  /** Whether a few seconds may change the answer. */
+  lookAgain: boolean;
+  /** Whether there are steps that this run does not reach. */
+  moreReady: boolean;
+}
+
+function oneLandingPerBranch(steps: readonly Step[]): Step[] {
+  return steps.filter((one, index) => !one.lands || steps.findIndex(({ lands }) => lands === one.lands) === index);
+}
+
+/**
+ * Decides what a tick does next, from the snapshot alone. The stages are in order of precedence, and only the first
+ * with anything to do is returned, so that each sees the results of those before it.
+ * `done` holds the keys of steps that this tick has taken: GitHub may be slow to show them, and they are not repeated.
+ */
+export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decision {
+  const { reach } = snapshot.run;
+  const settling = settleFinished(snapshot);
+  const delivering = [...deliver(snapshot)];
+  const admitting = [
+    ...admit(
+      snapshot,
+      delivering.filter((move) => move.is === 'want'),
+    ),
+  ];
+  const allowed = (moves: readonly Move[]): Move[] => moves.map((move) => unlessRefused(snapshot, move));
+  const stepsIn = (moves: readonly Move[]): Step[] => allowed(moves).filter((move) => move.is === 'step');
+  const waitsIn = (moves: readonly Move[]): Wait[] => allowed(moves).filter((move) => move.is === 'wait');
+
+  const waits = waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering, ...admitting]);
+  const announcing = [...announce(snapshot, waits)];
+  const stages = [
+    { moves: intake(snapshot), reached: true },
+    { moves: settling, reached: reach !== 'requests' },
+    { moves: delivering, reached: reach !== 'requests' },
+    { moves: admitting, reached: reach === 'admit' },
+    { moves: announcing, reached: true },
+    {
+      moves: [...dropStaleRefusals(snapshot, [...settling, ...delivering, ...announcing])],
+      reached: reach !== 'requests',
+    },
+  ].map(({ moves, reached }) => ({ steps: stepsIn(moves), reached }));
+
+  const ready = stages.filter(({ reached }) => reached).map(({ steps }) => steps);
+  const fresh = ready.map((steps) => oneLandingPerBranch(steps).filter((one) => !done.has(keyOf(one))));
+  return {
+    steps: fresh.find((steps) => steps.length > 0) ?? [],
+    waits: [...waits, ...waitsIn(announcing)],
+    lookAgain: ready.flat().length > 0 || (reach !== 'requests' && waits.some(({ until }) => until === 'soon')),
+    moreReady: stages.some(({ steps, reached }) => !reached && steps.length > 0),
+  };
+}

@@ -1,0 +1,90 @@
+import type { PlanView } from './control/announce.js';
+import type { Entry } from './ledger/entries.js';
+import type { Item, Saved, WorkKind } from './ledger/ledger.js';
+import type { Risk } from './risk/levels.js';
+import type { Rules } from './stack/pull.js';
+
+/** A write to GitHub. Each can be repeated safely, and each that moves a branch names the commit it expects. */
+export type Write =
+  | { kind: 'reply'; issue: number; to: number; text: string }
+  | { kind: 'sayGo'; issue: number }
+  | { kind: 'showPlan'; view: PlanView }
+  | { kind: 'label'; issue: number; add: string[]; remove: string[] }
+  | { kind: 'close'; issue: number }
+  | { kind: 'handOver'; issue: number; epic: number; reason: string; patch?: string }
+  | { kind: 'save'; issue: number; at: string; work: Omit<Saved, 'head'> }
+  | {
+      kind: 'replay';
+      issue: number;
+      by: 'rebase' | 'merge';
+      head: string;
+      from?: string;
+      onto: string;
+      on: string;
+      replaces?: string;
+    }
+  | { kind: 'dropSaved'; issues: number[] }
+  | { kind: 'push'; branch: string; commit: string | null; expected: string | null }
+  | { kind: 'openPull'; issue: number; branch: string; base: string; risk: Risk; closes: number[]; below?: number }
+  | { kind: 'retarget'; pull: number; base: string }
+  | { kind: 'verdict'; commit: string; passed: boolean }
+  | { kind: 'approveRun'; run: number }
+  | { kind: 'merge'; pull: number; head: string; method: Rules['mergeMethod'] };
+
+export type Effect = Write | { kind: 'record'; entry: Entry };
+
+/** Effects that happen in order. If one is refused the rest are dropped, and other steps go on. */
+export interface Step {
+  is: 'step';
+  issue?: number;
+  /** One sentence for the log. Housekeeping has none. */
+  says?: string;
+  effects: Effect[];
+  /** The branch that it lands on. Only one such step runs before the branch is read again. */
+  lands?: string;
+}
+
+/** Work that is ready, if the budget and the runner limit allow. */
+export interface Want {
+  is: 'want';
+  kind: WorkKind;
+  issue: number;
+  epic: number;
+  base: string;
+  on: string;
+}
+
+export interface Wait {
+  is: 'wait';
+  /** Absent when it concerns the whole repository. */
+  issue?: number;
+  /** What ends it: a person, an event or the schedule, or a few seconds. */
+  until: 'person' | 'event' | 'soon';
+  /** What waits, where that is neither an issue nor the whole engine. */
+  what?: string;
+  reason: string;
+  /** The smallest action that would end it, where it will not end by itself. */
+  fix?: string;
+}
+
+export type Move = Step | Want | Wait;
+
+export function step(issue: number | undefined, says: string | undefined, ...effects: Effect[]): Step {
+  return { is: 'step', issue, says, effects };
+}
+
+export function record(entry: Entry): Effect {
+  return { kind: 'record', entry };
+}
+
+export function note(issue: number, set: Partial<Item>): Effect {
+  return record({ kind: 'item', issue, set });
+}
+
+export function waitFor(until: 'event' | 'soon', issue: number | undefined, reason: string): Wait {
+  return { is: 'wait', issue, until, reason };
+}
+
+export function askPerson(issue: number | undefined, reason: string, fix: string): Wait {
+  return { is: 'wait', issue, until: 'person', reason, fix };
+}

@@ -1,0 +1,75 @@
+import { dayOf } from '../time.js';
+import {
+  type HandledCommand,
+  type Hold,
+  type Item,
+  type Ledger,
+  NO_USAGE,
+  type Refusal,
+  total,
+  type TrackedEpic,
+  type Usage,
+} from './ledger.js';
+
+/** One change to the ledger. In a `set`, `undefined` clears a field; an absent `set` forgets the whole record. */
+export type Entry =
+  | { kind: 'hold'; hold: Hold }
+  | { kind: 'settle'; hold: Hold; usage: Usage; attempt: boolean }
+  | { kind: 'item'; issue: number; set?: Partial<Item> }
+  | { kind: 'epic'; issue: number; set?: TrackedEpic }
+  | { kind: 'command'; id: number; set?: HandledCommand }
+  | { kind: 'refusal'; key: string; set?: Refusal }
+  | {
+      kind: 'ledger';
+      set: Partial<Pick<Ledger, 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands'>>;
+    };
+
+const DAYS_KEPT = 31;
+
+function put<T>(records: Record<string, T>, key: string | number, value: T | undefined): Record<string, T> {
+  const rest = Object.fromEntries(Object.entries(records).filter(([other]) => other !== String(key)));
+  return value === undefined ? rest : { ...rest, [key]: value };
+}
+
+function settle(ledger: Ledger, { hold, usage, attempt }: Extract<Entry, { kind: 'settle' }>): Ledger {
+  const day = dayOf(hold.at);
+  const days = Object.entries(put(ledger.spend, day, total([ledger.spend[day] ?? NO_USAGE, usage]))).sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
+  const item = ledger.items[hold.issue];
+  return {
+    ...ledger,
+    holds: put(ledger.holds, hold.id, undefined),
+    spend: Object.fromEntries(days.slice(-DAYS_KEPT)),
+    earlier: total([ledger.earlier, ...days.slice(0, -DAYS_KEPT).map(([, spent]) => spent)]),
+    items: put(
+      ledger.items,
+      hold.issue,
+      item && { ...item, attempts: item.attempts + Number(attempt), tokens: item.tokens + usage.tokens },
+    ),
+  };
+}
+
+export function apply(ledger: Ledger, entry: Entry): Ledger {
+  switch (entry.kind) {
+    case 'hold':
+      return { ...ledger, holds: put(ledger.holds, entry.hold.id, entry.hold) };
+    case 'settle':
+      return settle(ledger, entry);
+    case 'item': {
+      const item = entry.set && { epic: 0, attempts: 0, tokens: 0, ...ledger.items[entry.issue], ...entry.set };
+      return { ...ledger, items: put(ledger.items, entry.issue, item) };
+    }
+    case 'epic':
+      return {
+        ...ledger,
+        epics: put(ledger.epics, entry.issue, entry.set && { ...ledger.epics[entry.issue], ...entry.set }),
+      };
+    case 'command':
+      return { ...ledger, commands: put(ledger.commands, entry.id, entry.set) };
+    case 'refusal':
+      return { ...ledger, refusals: put(ledger.refusals, entry.key, entry.set) };
+    case 'ledger':
+      return { ...ledger, ...entry.set };
+  }
+}

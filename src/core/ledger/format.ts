@@ -1,0 +1,104 @@
+import { explain, Failure } from '../failure.js';
+import { TOLERANCES } from '../risk/levels.js';
+import { reader } from '../schema.js';
+import { emptyLedger, type Ledger } from './ledger.js';
+
+export const LEDGER_REF = 'refs/plate/ledger';
+export const LEDGER_FILE = 'ledger.json';
+
+const BEGIN = '<!-- plate:ledger:begin -->';
+const END = '<!-- plate:ledger:end -->';
+
+const amount = { type: 'number', minimum: 0 };
+const text = { type: 'string' };
+export const shaSchema = { type: 'string', pattern: '^[0-9a-f]{40}$', title: 'a git object id' };
+
+function record(required: Record<string, object>, optional: Record<string, object> = {}): object {
+  return { type: 'object', required: Object.keys(required), properties: { ...required, ...optional } };
+}
+
+function table(value: object): object {
+  return { type: 'object', additionalProperties: value };
+}
+
+export const usageSchema = record({ tokens: amount, usd: amount });
+const owner = record({
+  host: { enum: ['workflow', 'step', 'cli'] },
+  run: amount,
+  attempt: amount,
+  place: text,
+  pid: amount,
+});
+export const holdSchema = record({
+  id: { type: 'string', pattern: '^[\\w-]+$' },
+  kind: text,
+  issue: amount,
+  owner,
+  tokens: amount,
+  usd: amount,
+  at: text,
+  deadline: text,
+  base: shaSchema,
+  on: text,
+});
+const saved = record({ head: shaSchema, tree: shaSchema, base: shaSchema, on: text }, { replaces: shaSchema });
+
+const readLedger = reader<Ledger>(
+  record(
+    {
+      format: { const: 1 },
+      revision: amount,
+      identities: { type: 'array', items: text },
+      spend: table(usageSchema),
+      earlier: usageSchema,
+      holds: table(holdSchema),
+      epics: table(
+        record({}, { risk: { enum: TOLERANCES }, approval: record({ by: text, at: text, outside: table(text) }) }),
+      ),
+      items: table(
+        record({ epic: amount, attempts: amount, tokens: amount }, { tolerance: { enum: TOLERANCES }, saved }),
+      ),
+      commands: table(record({ at: text })),
+      refusals: table(record({ until: text })),
+      looks: amount,
+    },
+    { lease: record({ owner, until: text }), discussion: amount },
+  ),
+);
+
+/** JSON with nothing in it that could end a code fence or open a comment. */
+export function formatLedger(ledger: Ledger): string {
+  return JSON.stringify({ ...emptyLedger(), ...ledger }).replace(/[<`]/g, (mark) =>
+    mark === '<' ? '\\u003c' : '\\u0060',
+  );
+}
+
+export function parseLedger(json: string, source: string): Ledger {
+  let newer = false;
+  try {
+    const value = JSON.parse(json) as { format?: number } | null;
+    newer = (value?.format ?? 0) > 1;
+    return readLedger(value, 'ledger');
+  } catch (error) {
+    if (newer)
+      throw new Failure('input', `The ledger in ${source} was written by a newer release.`, 'Upgrade plate/autonomy.');
+    throw new Failure(
+      'input',
+      `The ledger in ${source} cannot be read (${explain(error)}).`,
+      'Delete that copy. The other is then used; with neither, spend and approvals start from nothing.',
+    );
+  }
+}
+
+/** The copy at the end of the Discussion. The lease and revision stay out of it, so that it changes only with its content. */
+export function ledgerBlock(ledger: Ledger): string {
+  const json = formatLedger({ ...ledger, lease: undefined, discussion: undefined, revision: 0 });
+  return [BEGIN, '<details><summary>Ledger</summary>', '', '```json', json, '```', '', '</details>', END].join('\n');
+}
+
+/** The JSON of a body's ledger block, if it has one. */
+export function findLedgerBlock(body: string): string | undefined {
+  const lines = body.split(/\r?\n/);
+  const begin = lines.lastIndexOf(BEGIN);
+  return begin < 0 ? undefined : (/```json\n(.*?)\n```/s.exec(lines.slice(begin).join('\n'))?.[1] ?? '');
+}

@@ -1,0 +1,143 @@
+import type { Tolerance } from '../risk/levels.js';
+import type { Instant } from '../time.js';
+
+export interface Usage {
+  tokens: number;
+  usd: number;
+}
+
+/** Who runs a tick or a work item: a matrix leg, a single step of a job, or a process on someone's machine. */
+export interface Owner {
+  host: 'workflow' | 'step' | 'cli';
+  /** The workflow run and its attempt; 0 outside Actions. */
+  run: number;
+  attempt: number;
+  /** Stands for the machine and folder where local results are kept. */
+  place: string;
+  pid: number;
+}
+
+export type WorkKind = 'build' | 'repair' | 'verify';
+
+/** Budget set aside for one work item, recorded before it starts. */
+export interface Hold extends Usage {
+  id: string;
+  kind: WorkKind;
+  issue: number;
+  owner: Owner;
+  at: Instant;
+  deadline: Instant;
+  /** The commit to build on or to test, and the branch that it was the head of. */
+  base: string;
+  on: string;
+}
+
+/** A commit kept under `refs/plate/results/` until its turn comes. */
+export interface Saved {
+  head: string;
+  tree: string;
+  base: string;
+  on: string;
+  /** The branch head that it was made from and will replace. */
+  replaces?: string;
+}
+
+/** What GitHub itself cannot tell us about a Trace or Feature that is under way. */
+export interface Item {
+  epic: number;
+  attempts: number;
+  tokens: number;
+  /** The `risk` input of the run that admitted it. */
+  tolerance?: Tolerance;
+  /** Recorded before the first push, so that its pull request is found after the branch has gone. */
+  branch?: string;
+  saved?: Saved;
+  /** The latest trees on which the engine saw the tests pass. */
+  passed?: string[];
+  /** Why the last attempt fell short, and the tree that it left, if any. */
+  failed?: { reason: string; tree?: string };
+  /** A commit that does not apply cleanly to another. */
+  conflict?: { head: string; onto: string };
+  parked?: { reason: string; fix: string };
+  /** The Task issue that hands it to a person. */
+  task?: number;
+}
+
+export interface Approval {
+  by: string;
+  at: Instant;
+  /** The approved text of each issue whose author lacks write access, as a digest. */
+  outside: Record<number, string>;
+}
+
+export interface TrackedEpic {
+  approval?: Approval;
+  risk?: Tolerance;
+  /** A digest of what the plan comment shows. */
+  shown?: string;
+}
+
+/** A step that GitHub refused. It is not tried again before `until`, unless by another identity. */
+export interface Refusal {
+  reason: string;
+  fix: string;
+  identity: string;
+  count: number;
+  until: Instant;
+  /** Whether it may pass by itself within seconds. */
+  brief: boolean;
+}
+
+export interface HandledCommand {
+  at: Instant;
+  /** An answer that is still to be posted. */
+  reply?: { issue: number; text: string };
+}
+
+export interface Ledger {
+  format: 1;
+  revision: number;
+  lease?: { owner: Owner; until: Instant };
+  discussion?: number;
+  /** The bots that the engine has written as. */
+  identities: string[];
+  paused?: { by: string };
+  /** Settled spend by UTC day. Old days fold into `earlier`. */
+  spend: Record<string, Usage>;
+  earlier: Usage;
+  holds: Record<string, Hold>;
+  epics: Record<number, TrackedEpic>;
+  items: Record<number, Item>;
+  /** By comment id. */
+  commands: Record<number, HandledCommand>;
+  refusals: Record<string, Refusal>;
+  /** Runs dispatched for a short wait since anything last moved. */
+  looks: number;
+}
+
+export const NO_USAGE: Usage = { tokens: 0, usd: 0 };
+
+export function emptyLedger(): Ledger {
+  return {
+    format: 1,
+    revision: 0,
+    identities: [],
+    spend: {},
+    earlier: NO_USAGE,
+    holds: {},
+    epics: {},
+    items: {},
+    commands: {},
+    refusals: {},
+    looks: 0,
+  };
+}
+
+export function total(usages: readonly Usage[]): Usage {
+  const sum = (key: keyof Usage): number => usages.reduce((amount, usage) => amount + usage[key], 0);
+  return { tokens: sum('tokens'), usd: Math.round(sum('usd') * 1e6) / 1e6 };
+}
+
+export function holdOn(ledger: Ledger, issue: number): Hold | undefined {
+  return Object.values(ledger.holds).find((hold) => hold.issue === issue);
+}

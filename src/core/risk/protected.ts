@@ -1,0 +1,34 @@
+import picomatch from 'picomatch';
+
+const INSTRUCTIONS = [
+  '**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md',
+  '**/{.claude,.codex,.gemini,.cursor,.agents}',
+  '**/{.cursorrules,.windsurfrules,.clinerules,.mcp.json}',
+  '.github/{copilot-instructions.md,instructions,agents,hooks,skills}',
+];
+const POLICY = [
+  '**/{SPEC.md,CODEOWNERS}',
+  '.github/{workflows,actions,AUTONOMOUS_MODE}',
+  '{.plate,.wtf,.agentic/procedures}',
+];
+const CREDENTIALS = [
+  '**/{.env,.npmrc,.netrc,.pypirc,.git-credentials,.ssh,.aws}',
+  '**/.env.!(example|sample|template)',
+  '**/*.{pem,key,p12,pfx,jks,keystore}',
+  '**/id_{rsa,dsa,ecdsa,ed25519}',
+  '**/{credentials,secrets}.{json,yml,yaml,toml,ini,env,txt,yml.enc}',
+];
+/** A file or link in place of one of these folders would replace what is protected inside it. */
+const PARENTS = ['.github', '.agentic'];
+
+/** The paths that only a person may change. A pattern that matches a folder protects all that is in it. */
+export function protectedAmong(paths: readonly string[], added: readonly string[]): string[] {
+  const own = added.map((pattern) => pattern.replace(/^\.?\/|\/$/g, ''));
+  const patterns = [...INSTRUCTIONS, ...POLICY, ...CREDENTIALS, ...own].flatMap((pattern) => [
+    pattern,
+    `${pattern}/**`,
+  ]);
+  // The `s` flag lets a wildcard cross a newline in a file's name.
+  const matches = picomatch([...patterns, ...PARENTS], { dot: true, flags: 'is' });
+  return paths.filter((path) => matches(path));
+}

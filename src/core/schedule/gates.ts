@@ -1,0 +1,64 @@
+import { isUnapproved } from '../control/approval.js';
+import { askPerson, type Wait, waitFor } from '../effects.js';
+import { whyHumanOnly } from '../risk/pull-risk.js';
+import type { Snapshot } from '../snapshot.js';
+import { overlap } from '../spec/areas.js';
+import type { Issue } from '../spec/issue.js';
+import { type Epic, type Feature, unitsOf } from '../spec/tree.js';
+import type { Stack } from '../stack/chain.js';
+import { openPullOf } from '../stack/progress.js';
+import { issueList, list } from '../text.js';
+import { blockersOf, cyclesOf } from './blockers.js';
+
+export function whyUnapproved(snapshot: Snapshot, epic: Epic, issue: Issue): Wait | undefined {
+  if (!isUnapproved(snapshot, epic, issue)) return undefined;
+  const reason = 'its author lacks write access, and its present text has not been approved';
+  return askPerson(issue.number, reason, `Read it, then comment \`/plate go\` on #${epic.number}.`);
+}
+
+/** Why nothing at all happens in an Epic, if so. */
+export function whyEpicWaits(snapshot: Snapshot, epic: Epic): Wait | undefined {
+  const { number } = epic;
+  if (!snapshot.ledger.epics[number]?.approval)
+    return askPerson(number, 'its plan is not approved', `Comment \`/plate go\` on #${number}.`);
+  const [cycle] = cyclesOf(epic);
+  return (
+    whyUnapproved(snapshot, epic, epic) ??
+    (cycle && askPerson(number, `${issueList(cycle)} wait for each other`, 'Remove one of those links.'))
+  );
+}
+
+export function hasStarted(snapshot: Snapshot, { traces }: Feature): boolean {
+  return traces.some(({ number, state }) => {
+    const { attempts = 0, branch } = snapshot.ledger.items[number] ?? {};
+    const held = Object.values(snapshot.ledger.holds).some(({ issue }) => issue === number);
+    return state === 'done' || held || attempts > 0 || (branch ?? openPullOf(snapshot, number)) !== undefined;
+  });
+}
+
+/** Why none of a Feature's Traces may start, if so. `busy` are the Features that have started and not merged. */
+export function whyFeatureWaits({ snapshot, epic, feature }: Stack, busy: readonly Feature[]): Wait | undefined {
+  const { number } = feature;
+  const parked = snapshot.ledger.items[number]?.parked;
+  if (parked) return askPerson(number, parked.reason, parked.fix);
+  const reserved = whyHumanOnly(snapshot, [...epic.labels, ...feature.labels], []);
+  if (reserved)
+    return askPerson(number, `it or its Epic is a person's: ${reserved}`, 'Build it by hand, or remove the label.');
+  const blockers = blockersOf(epic, feature);
+  if (blockers.length > 0) {
+    const reason = `it is blocked by ${list(blockers.map(({ name }) => name))}`;
+    const ours = new Set(snapshot.epics.flatMap(unitsOf).map((unit) => unit.number));
+    const building = blockers.every((link) => link.state === 'open' && ours.has(link.number ?? 0));
+    return building
+      ? waitFor('event', number, reason)
+      : askPerson(number, reason, 'Close each blocker as completed, or remove the link.');
+  }
+  const rivals = hasStarted(snapshot, feature) ? [] : busy.filter((other) => overlap(other.areas, feature.areas));
+  return rivals.length > 0
+    ? waitFor(
+        'event',
+        number,
+        `it may share files with ${issueList(rivals.map((rival) => rival.number))}, which has not merged`,
+      )
+    : undefined;
+}

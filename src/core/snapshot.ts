@@ -1,0 +1,60 @@
+import type { Config } from './config/config.js';
+import type { Command } from './control/commands.js';
+import type { Ledger, Owner } from './ledger/ledger.js';
+import type { Tolerance } from './risk/levels.js';
+import type { Epic } from './spec/tree.js';
+import type { Branch } from './stack/branches.js';
+import type { EndedPull, OpenPull, Rules } from './stack/pull.js';
+import type { CiWorkflow } from './stack/workflows.js';
+import type { Instant } from './time.js';
+import type { Ending } from './work/result.js';
+
+/** What this run was asked to do. */
+export interface Run {
+  owner: Owner;
+  /** How far it goes: record requests only; also settle and deliver; also start work. */
+  reach: 'requests' | 'deliver' | 'admit';
+  risk?: Tolerance;
+  /** The person who typed `risk` into a manual dispatch. */
+  riskTypedBy?: string;
+  epic?: number;
+  /** When the token's owner asked to approve `epic`. */
+  approve?: Instant;
+}
+
+export type Role = 'maintainer' | 'writer' | 'outsider';
+
+/** Everything that a decision rests on, as it was at `now`. */
+export interface Snapshot {
+  now: Instant;
+  run: Run;
+  /** The login of the token in use. */
+  identity: string;
+  discussionsOn: boolean;
+  config: Config;
+  ledger: Ledger;
+  /** The branch that finished work lands on. */
+  target: Branch;
+  rules: Rules;
+  workflows: CiWorkflow[];
+  /** Of every author that matters here. Bots that `.plate` names are writers. */
+  roles: ReadonlyMap<string, Role>;
+  /** Unhandled commands from writers, oldest first. */
+  commands: Command[];
+  epics: Epic[];
+  /** Why an issue that was asked for is not among `epics`. */
+  notEpics: ReadonlyMap<number, string>;
+  /** Every `trace/` and `feature/` branch. */
+  branches: Branch[];
+  /** Pull requests of those Epics' branches, opened by us or by writers, oldest first. */
+  open: OpenPull[];
+  ended: EndedPull[];
+  /** The base of every open pull request, whoever opened it. */
+  bases: { number: number; base: string }[];
+  /** By hold id, for work that is over. */
+  endings: ReadonlyMap<string, Ending>;
+}
+
+export function mayWrite({ roles }: Pick<Snapshot, 'roles'>, login: string): boolean {
+  return (roles.get(login) ?? 'outsider') !== 'outsider';
+}

@@ -1,0 +1,65 @@
+import { type Move, type Step, step } from '../effects.js';
+import { stopOf } from '../risk/tolerance.js';
+import { blockersOf } from '../schedule/blockers.js';
+import { hasStarted, whyEpicWaits, whyFeatureWaits, whyUnapproved } from '../schedule/gates.js';
+import type { Snapshot } from '../snapshot.js';
+import type { Feature, Trace } from '../spec/tree.js';
+import { type Stack, stackOf } from './chain.js';
+import { closeParent, deliverFeature, tidy } from './finish.js';
+import { grow } from './join.js';
+import { land } from './land.js';
+import { failureOf, isProved, openPullOf } from './progress.js';
+
+/** `implemented` says that an agent's work exists; `verified`, that the engine saw its tests pass. */
+function* lifecycleLabels({ snapshot }: Stack, { number, labels, state }: Trace): Generator<Step> {
+  const tree = openPullOf(snapshot, number)?.head.tree ?? snapshot.ledger.items[number]?.saved?.tree;
+  if (!tree || state !== 'open') return;
+  const proved = isProved(snapshot, tree);
+  const add = ['implemented', ...(proved ? ['verified'] : [])].filter((label) => !labels.includes(label));
+  const remove = !proved && failureOf(snapshot, number, tree) && labels.includes('verified') ? ['verified'] : [];
+  if (add.length + remove.length > 0) yield step(number, undefined, { kind: 'label', issue: number, add, remove });
+}
+
+function* advance(stack: Stack, busy: readonly Feature[]): Generator<Move> {
+  const { snapshot, epic, feature, pulls, root } = stack;
+  const fault = whyUnapproved(snapshot, epic, feature) ?? stack.fault;
+  if (fault) {
+    yield fault;
+    return;
+  }
+  for (const trace of feature.traces) yield* lifecycleLabels(stack, trace);
+  // Joins go before merges: a merge would take away the branch that the next Trace is about to stand on.
+  yield* grow(stack, whyFeatureWaits(stack, busy));
+  for (const trace of feature.traces) {
+    const pull = openPullOf(snapshot, trace.number);
+    if (pull) yield* land(stack, trace, pull, pull === pulls[0] ? root : undefined);
+  }
+  yield* deliverFeature(stack);
+}
+
+/** Every move that takes approved Epics towards the target. */
+export function* deliver(snapshot: Snapshot): Generator<Move> {
+  const stop = stopOf(snapshot);
+  if (stop) {
+    yield stop;
+    return;
+  }
+  const stacks: Stack[] = [];
+  for (const epic of snapshot.epics.filter(({ state }) => state === 'open')) {
+    const wait = whyEpicWaits(snapshot, epic);
+    if (wait) yield wait;
+    else yield* closeParent(epic, epic.features);
+    const features = wait ? [] : epic.features.filter(({ state }) => state === 'open');
+    stacks.push(...features.map((feature) => stackOf(snapshot, epic, feature)));
+  }
+  // A Feature that is itself blocked claims no files, or it and its blocker could wait for each other.
+  const busy = stacks
+    .filter(({ epic, feature }) => hasStarted(snapshot, feature) && blockersOf(epic, feature).length === 0)
+    .map(({ feature }) => feature);
+  for (const stack of stacks) {
+    const moves = [...advance(stack, busy)];
+    if (moves.some(({ is }) => is === 'want') && !busy.includes(stack.feature)) busy.push(stack.feature);
+    yield* moves;
+  }
+  yield* tidy(snapshot);
+}

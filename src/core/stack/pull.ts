@@ -1,0 +1,56 @@
+import type { Instant } from '../time.js';
+import type { Commit } from './branches.js';
+
+export const VERIFY_STATUS = 'plate/verify';
+
+export type CheckState = 'passed' | 'pending' | 'failed' | 'held';
+
+/** A check run or commit status by its name, or a workflow run by its file's path. */
+export interface Check {
+  name: string;
+  state: CheckState;
+}
+
+export interface WorkflowRun extends Check {
+  id: number;
+  event: string;
+}
+
+interface PullBase {
+  number: number;
+  author: string;
+  branch: string;
+  base: string;
+  labels: string[];
+}
+
+export interface EndedPull extends PullBase {
+  head: string;
+  /** Absent when it was closed without merging. */
+  mergedAt?: Instant;
+}
+
+export interface OpenPull extends PullBase {
+  head: Commit;
+  draft: boolean;
+  /** The commit that it branched from. */
+  fork?: Commit;
+  /** Whether the final target has commits that it lacks. */
+  lacksTarget: boolean;
+  /** Both names of each rename. Absent when GitHub cannot list them all. */
+  paths?: string[];
+  /** Absent when GitHub cannot list them all. */
+  ci?: { checks: Check[]; runs: WorkflowRun[] };
+  /** Each writer's latest verdict. */
+  reviews: { approved: boolean; commit?: string }[];
+  reviewRequired: boolean;
+  mergeState: 'ready' | 'unknown' | 'conflicting' | 'behind' | 'blocked';
+}
+
+/** What the final target's rulesets and classic protection ask for. */
+export interface Rules {
+  approvals: number;
+  dismissStale: boolean;
+  checks: string[];
+  mergeMethod: 'merge' | 'squash' | 'rebase';
+}

@@ -1,0 +1,41 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { Engine } from '../config/config.js';
+import { engine } from '../config/options.js';
+import { Failure } from '../failure.js';
+import { holdSchema, shaSchema } from '../ledger/format.js';
+import type { Hold } from '../ledger/ledger.js';
+import { reader } from '../schema.js';
+
+/** All that a worker needs, fixed by the tick. The worker reads no issue, so no later edit can reach its agent. */
+export interface Order {
+  hold: Hold;
+  engine: Engine;
+  brief: string;
+  /** A saved commit whose change the agent goes on from. */
+  carry?: string;
+}
+
+const readOrder = reader<Order>({
+  type: 'object',
+  required: ['hold', 'engine', 'brief'],
+  properties: { hold: holdSchema, engine, brief: { type: 'string' }, carry: shaSchema },
+});
+
+/** Compressed, because the runner drops a job output in which any masked value occurs. */
+export function encodeOrder(order: Order): string {
+  return deflateRawSync(JSON.stringify(order)).toString('base64url');
+}
+
+export function decodeOrder(text: string): Order {
+  let value: unknown;
+  try {
+    value = JSON.parse(inflateRawSync(Buffer.from(text, 'base64url'), { maxOutputLength: 1_000_000 }).toString());
+  } catch {
+    throw new Failure(
+      'input',
+      'Input `order` is not a work order.',
+      "Allowed: the `order` of an entry in a tick's `matrix` output.",
+    );
+  }
+  return readOrder(value, 'Input `order`');
+}

@@ -1,0 +1,67 @@
+import { shaSchema, usageSchema } from '../ledger/format.js';
+import type { Usage } from '../ledger/ledger.js';
+import { reader } from '../schema.js';
+
+export const RESULT_FILE = 'result.json';
+export const BUNDLE_FILE = 'changes.bundle';
+export const TRANSCRIPT_FILE = 'transcript.txt';
+/** The one ref in a result's bundle: a commit of the new tree on the hold's base. */
+export const BUNDLE_REF = 'refs/heads/result';
+export const MAX_RESULT_BYTES = 100 * 1024 * 1024;
+
+/** What the engine saw when it ran the tests on one tree. */
+export interface Evidence {
+  tree: string;
+  passed: boolean;
+  /** The end of a failing run's output. */
+  detail: string;
+}
+
+export interface Result {
+  format: 1;
+  hold: string;
+  /** Null when it could not be measured, and so is charged at the hold. */
+  usage: Usage | null;
+  /** The tree in the bundle, if the agent changed anything. */
+  tree?: string;
+  evidence?: Evidence;
+  /** Why the work stopped short. */
+  problem?: string;
+}
+
+/** A result's tree, as the tick found it in the bundle. */
+export interface Change {
+  tree: string;
+  paths: string[];
+  /** Only where a person will need it. */
+  patch?: string;
+}
+
+export type Ending =
+  | { kind: 'result'; result: Result; change?: Change }
+  /** It may have spent, and left nothing that we can use. */
+  | { kind: 'lost'; reason: string }
+  | { kind: 'unstarted' };
+
+export function artifactName(hold: string): string {
+  return `plate-result-${hold}`;
+}
+
+const sentence = { type: 'string', maxLength: 2000 };
+
+export const readResult = reader<Result>({
+  type: 'object',
+  required: ['format', 'hold', 'usage'],
+  properties: {
+    format: { const: 1 },
+    hold: { type: 'string' },
+    usage: { ...usageSchema, type: ['object', 'null'] },
+    tree: shaSchema,
+    evidence: {
+      type: 'object',
+      required: ['tree', 'passed', 'detail'],
+      properties: { tree: shaSchema, passed: { type: 'boolean' }, detail: sentence },
+    },
+    problem: sentence,
+  },
+});

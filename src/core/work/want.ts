@@ -1,0 +1,38 @@
+import { askPerson, type Wait, waitFor, type Want } from '../effects.js';
+import { holdSize } from '../budget/budget.js';
+import { holdOn, type WorkKind } from '../ledger/ledger.js';
+import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
+import type { Snapshot } from '../snapshot.js';
+import { count } from '../text.js';
+
+export const DOING: Record<WorkKind, string> = { build: 'building', repair: 'repairing', verify: 'testing' };
+
+export function whileWorking({ ledger }: Snapshot, issue: number): Wait | undefined {
+  const hold = holdOn(ledger, issue);
+  return hold && waitFor('event', issue, `a worker is ${DOING[hold.kind]} it`);
+}
+
+/** The wait of an item that has reached its lifetime cap. Test runs get as many attempts again, so that a last good build can land. */
+export function whenSpent({ ledger, config }: Snapshot, issue: number, kind: WorkKind): Wait | undefined {
+  const { attempts = 0, tokens = 0, failed } = ledger.items[issue] ?? {};
+  const limit = config.engine.max_attempts;
+  const spent =
+    kind === 'verify' ? attempts >= 2 * limit : attempts >= limit || tokens >= limit * holdSize(config).tokens;
+  if (!spent) return undefined;
+  const last = failed ? `; in the last, ${failed.reason}` : '';
+  return askPerson(
+    issue,
+    `it has had ${count(attempts, 'attempt')} and ${count(tokens, 'token')}${last}`,
+    `Fix the cause, then comment \`/plate retry #${issue}\`.`,
+  );
+}
+
+/** Asks for a work item, or says why there can be none now. */
+export function want(snapshot: Snapshot, work: Omit<Want, 'is'>): Want | Wait {
+  const { issue, epic, kind } = work;
+  const off =
+    toleranceFor(snapshot, epic, issue) === 'off'
+      ? askPerson(issue, 'the risk tolerance is `off`', TURN_ON)
+      : undefined;
+  return whileWorking(snapshot, issue) ?? off ?? whenSpent(snapshot, issue, kind) ?? { is: 'want', ...work };
+}

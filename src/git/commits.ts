@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { Failure } from '../core/failure.js';
+import type { Commit } from '../core/stack/branches.js';
+import type { Instant } from '../core/time.js';
+import { BUNDLE_REF } from '../core/work/result.js';
+import { git, gitPaths, tryGit } from './git.js';
+import type { Mirror } from './mirror.js';
+import { inScratch } from './scratch.js';
+
+export function treeOf(mirror: Mirror, commit: string): Promise<string> {
+  return mirror.git(['rev-parse', '--verify', `${commit}^{tree}`]);
+}
+
+/** A commit with no parent and one file. */
+export async function commitFile(mirror: Mirror, name: string, content: string, message: string): Promise<string> {
+  const blob = await mirror.git(['hash-object', '-w', '--stdin'], { input: content });
+  const tree = await mirror.git(['mktree'], { input: `100644 blob ${blob}\t${name}\n` });
+  return mirror.git(['commit-tree', tree, '-m', message]);
+}
+
+/** The same arguments give the same commit, so a tick that repeats another's work pushes nothing new. */
+export function commitTree(
+  mirror: Mirror,
+  tree: string,
+  parent: string,
+  message: string,
+  at: Instant,
+): Promise<string> {
+  return mirror.git(['commit-tree', tree, '-p', parent], {
+    input: message,
+    env: { GIT_AUTHOR_DATE: at, GIT_COMMITTER_DATE: at },
+  });
+}
+
+/** Takes in an untrusted bundle, checks its objects and its base, and tells what it changes. */
+export async function readBundle(
+  mirror: Mirror,
+  file: string,
+  base: string,
+): Promise<{ tree: string; paths: string[] }> {
+  await mirror.fetch(base);
+  const folder = await mirror.open();
+  const unpacked = await tryGit(folder, ['bundle', 'unbundle', file, BUNDLE_REF]);
+  const head = /^[0-9a-f]{40}/.exec(unpacked.stdout)?.[0];
+  if (!unpacked.ok || !head) throw new Failure('input', 'its bundle cannot be read');
+  const parents = await tryGit(folder, ['rev-parse', `${head}^@`]);
+  if (parents.stdout.trim() !== base)
+    throw new Failure('input', 'its bundle is not one commit on the base that was ordered');
+  const tree = await treeOf(mirror, head);
+  // Reading the tree into an index refuses paths such as `.git` and `..`.
+  const sound = await inScratch((scratch) =>
+    tryGit(folder, ['read-tree', tree], { env: { GIT_INDEX_FILE: join(scratch, 'index') } }),
+  );
+  if (!sound.ok) throw new Failure('input', 'its bundle holds a path that git forbids');
+  return { tree, paths: await gitPaths(folder, ['diff-tree', '-r', '-z', '--no-renames', '--name-only', base, tree]) };
+}
+
+export function patchOf(mirror: Mirror, base: string, tree: string): Promise<string> {
+  return mirror.git(['diff-tree', '-p', '--binary', base, tree]);
+}
+
+/** The parent of the first commit with `trailer`. Anything older on a branch belongs to the pull requests below it. */
+export async function startOf(mirror: Mirror, head: string, onto: string, trailer: string): Promise<string> {
+  const marked = await mirror.git(['log', '--format=%H', '--reverse', `--grep=^${trailer}$`, `${onto}..${head}`]);
+  return marked ? `${marked.slice(0, 40)}^` : onto;
+}
+
+/** Rebases the commits after `from` onto another commit or, with no `from`, merges that commit in. Undefined on a conflict. */
+export function replay(
+  mirror: Mirror,
+  head: string,
+  onto: string,
+  from: string | undefined,
+): Promise<Commit | undefined> {
+  return inScratch(async (scratch) => {
+    const checkout = join(scratch, 'checkout');
+    await mirror.git(['worktree', 'add', '--quiet', '--detach', checkout, head]);
+    try {
+      const args = from
+        ? ['rebase', '--onto', onto, from]
+        : ['merge', '--no-ff', '-m', 'Merge the target branch', onto];
+      if (!(await tryGit(checkout, args)).ok) return undefined;
+      const oid = await git(checkout, ['rev-parse', 'HEAD']);
+      return { oid, tree: await treeOf(mirror, oid) };
+    } finally {
+      await mirror.git(['worktree', 'remove', '--force', checkout]);
+    }
+  });
+}

@@ -1,0 +1,73 @@
+import { getExecOutput } from '@actions/exec';
+import { devNull } from 'node:os';
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+
+export interface GitOptions {
+  env?: Record<string, string>;
+  input?: string;
+}
+
+export interface GitExit {
+  ok: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+/** What git needs from the machine to run and to reach the network. */
+const INHERITED = /^(PATH|SYSTEMROOT|TMPDIR|(HTTPS?|NO|ALL)_PROXY|GIT_(SSL_CA\w+|EXEC_PATH)|SSL_CERT_\w+)$/i;
+
+/** Nobody's configuration applies: no hook, credential helper or rewritten URL can change what we do or whom we act as. */
+function environment(): Record<string, string> {
+  const inherited = Object.entries(process.env).filter((entry): entry is [string, string] => INHERITED.test(entry[0]));
+  return {
+    ...Object.fromEntries(inherited),
+    LC_ALL: 'C',
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_HTTP_LOW_SPEED_LIMIT: '1',
+    GIT_HTTP_LOW_SPEED_TIME: '60',
+    ...Object.fromEntries(
+      ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+        [`GIT_${role}_NAME`, 'github-actions[bot]'],
+        [`GIT_${role}_EMAIL`, '41898282+github-actions[bot]@users.noreply.github.com'],
+      ]),
+    ),
+  };
+}
+
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  'core.fsmonitor=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'safe.directory=*',
+];
+
+export async function tryGit(cwd: string, args: readonly string[], { env, input }: GitOptions = {}): Promise<GitExit> {
+  const { exitCode, stdout, stderr } = await getExecOutput(
+    'git',
+    [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
+    {
+      cwd,
+      env: { ...environment(), ...env },
+      input: input === undefined ? undefined : Buffer.from(input),
+      silent: true,
+      ignoreReturnCode: true,
+    },
+  );
+  return { ok: exitCode === 0, stdout, stderr };
+}
+
+/** The output of a git command that must succeed, without its last newline. */
+export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  const { ok, stdout, stderr } = await tryGit(cwd, args, options);
+  if (!ok) throw new Failure('unavailable', `git ${args[0] ?? ''} failed: ${quote(stderr, 300)}.`);
+  return stdout.replace(/\n$/, '');
+}
+
+/** The paths that a command lists with `-z`. */
+export async function gitPaths(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
+  return (await git(cwd, args, options)).split('\0').filter(Boolean);
+}

@@ -1,0 +1,103 @@
+import { mkdir } from 'node:fs/promises';
+import { Failure } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import { git, type GitOptions, tryGit } from './git.js';
+
+export interface RefUpdate {
+  ref: string;
+  /** Null deletes the ref. */
+  commit: string | null;
+  /** What the ref must be now; null if it must not exist. */
+  expected: string | null;
+}
+
+/** The engine's own bare copy of the repository. It is made on first use and holds only the commits asked for. */
+export class Mirror {
+  private made?: Promise<unknown>;
+  private fetching: Promise<unknown> = Promise.resolve();
+  private readonly known = new Set<string>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly url: string,
+    private readonly token: () => Promise<string>,
+  ) {}
+
+  async open(): Promise<string> {
+    this.made ??= mkdir(this.folder, { recursive: true }).then(() =>
+      git(this.folder, ['init', '--quiet', '--bare', '--template=']),
+    );
+    await this.made;
+    return this.folder;
+  }
+
+  async git(args: readonly string[], options?: GitOptions): Promise<string> {
+    return git(await this.open(), args, options);
+  }
+
+  /** The token goes by the environment of this one command, never by a file or an argument. */
+  private async credentials(): Promise<GitOptions> {
+    const basic = Buffer.from(`x-access-token:${await this.token()}`).toString('base64');
+    return {
+      env: {
+        GIT_CONFIG_COUNT: '1',
+        GIT_CONFIG_KEY_0: 'http.extraheader',
+        GIT_CONFIG_VALUE_0: `Authorization: Basic ${basic}`,
+      },
+    };
+  }
+
+  /** Makes sure of commits and their history. Fetches take turns, since two may want the same ref. */
+  fetch(...commits: string[]): Promise<void> {
+    const turn = this.fetching.then(async () => {
+      const wanted = [...new Set(commits)].filter((commit) => !this.known.has(commit));
+      if (wanted.length === 0) return;
+      // git goes to the network only for what it lacks. The refs tell the next fetch what we have.
+      const refspecs = wanted.map((commit) => `${commit}:refs/seen/${commit}`);
+      await this.git(
+        ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', this.url, ...refspecs],
+        await this.credentials(),
+      );
+      for (const commit of wanted) this.known.add(commit);
+    });
+    this.fetching = turn.catch(() => undefined);
+    return turn;
+  }
+
+  /** The remote's refs under some prefixes. */
+  async list(prefixes: readonly string[]): Promise<{ ref: string; commit: string }[]> {
+    const listing = await this.git(
+      ['ls-remote', this.url, ...prefixes.map((prefix) => `${prefix}*`)],
+      await this.credentials(),
+    );
+    return [...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = '', ref = '']) => ({ ref, commit }));
+  }
+
+  /** Moves refs, each only from the commit that it is expected at. One that is already in place counts as moved. */
+  async push(...updates: RefUpdate[]): Promise<void> {
+    const leases = updates.map(({ ref, expected }) => `--force-with-lease=${ref}:${expected ?? ''}`);
+    const refspecs = updates.map(({ ref, commit }) => `${commit ?? ''}:${ref}`);
+    const { ok, stdout, stderr } = await tryGit(
+      await this.open(),
+      ['push', '--porcelain', ...leases, this.url, ...refspecs],
+      await this.credentials(),
+    );
+    if (ok) return;
+    const [, ref = '', why] = /^!\t\S*:(\S+)\t(.*)$/m.exec(stdout) ?? [];
+    if (why === undefined) {
+      throw new Failure(
+        'unavailable',
+        `git could not push: ${quote(stderr, 300)}.`,
+        'Check that the token has `contents: write`.',
+      );
+    }
+    if (/stale info|cannot lock|failed to update ref|incorrect old value|already exists/.test(why)) {
+      throw new Failure('changed', `${quote(ref)} moved while we were pushing to it.`);
+    }
+    throw new Failure(
+      'refused',
+      `GitHub refused the push to ${quote(ref)}: ${quote(why, 300)}.`,
+      'Let the token past that rule, or push it by hand.',
+    );
+  }
+}

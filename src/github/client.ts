@@ -1,0 +1,135 @@
+import { GitHub as Octokit } from '@actions/github/lib/utils';
+import { retry } from '@octokit/plugin-retry';
+import { explain, Failure, type FailureKind } from '../core/failure.js';
+import { quote } from '../core/text.js';
+import { after, MINUTE, SECOND } from '../core/time.js';
+
+export interface Address {
+  apiUrl: string;
+  graphqlUrl: string;
+  serverUrl: string;
+  owner: string;
+  repo: string;
+}
+
+export class ApiFailure extends Failure {
+  constructor(
+    readonly status: number,
+    kind: FailureKind,
+    message: string,
+    fix?: string,
+  ) {
+    super(kind, message, fix);
+  }
+}
+
+/** For `catch`: some statuses are an answer, not a failure. */
+export function absentOn(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof ApiFailure && statuses.includes(error.status)) return undefined;
+    throw error;
+  };
+}
+
+type Headers = Record<string, string | number | undefined>;
+
+function rateLimited(headers: Headers): Failure {
+  const reset = headers['x-ratelimit-remaining'] === '0' && headers['x-ratelimit-reset'];
+  const when = reset
+    ? `after ${after('1970-01-01', Number(reset) * SECOND)}`
+    : `in ${headers['retry-after'] ?? 60} seconds`;
+  return new Failure('unavailable', "GitHub's rate limit has been reached.", `Nothing is lost; run again ${when}.`);
+}
+
+function translate(error: unknown, route: string): unknown {
+  const { status, response } = error as { status?: number; response?: { headers: Headers } };
+  if (status === undefined || error instanceof Failure) return error;
+  const said = quote(explain(error).replace(/ - https:\/\/\S+$/, ''), 300);
+  if (!response)
+    return new Failure('unavailable', `GitHub cannot be reached: ${said}.`, 'Check the network and GITHUB_API_URL.');
+  if (status === 429 || (status === 403 && /rate limit/i.test(said))) return rateLimited(response.headers);
+  if (status === 401)
+    return new ApiFailure(status, 'unavailable', `GitHub rejected the token: ${said}.`, 'Renew or replace it.');
+  const kind = status >= 500 ? 'unavailable' : status === 405 || status === 409 ? 'changed' : 'refused';
+  const fix = status === 403 ? 'Give the token the permissions that the template lists.' : '';
+  return new ApiFailure(status, kind, `GitHub answered ${status} to \`${route}\`: ${said}.`, fix);
+}
+
+interface GraphqlReply<T> {
+  data?: T;
+  errors?: { type?: string; message: string }[];
+}
+
+/** One repository on GitHub. Every error that leaves it is a `Failure`. */
+export class GitHub {
+  private readonly octokit: InstanceType<typeof Octokit>;
+  readonly rest: InstanceType<typeof Octokit>['rest'];
+  readonly paginate: InstanceType<typeof Octokit>['paginate'];
+  /** The `owner` and `repo` parameters of every REST call. */
+  readonly here: { owner: string; repo: string };
+
+  constructor(
+    readonly address: Address,
+    readonly token: () => Promise<string>,
+  ) {
+    this.octokit = new (Octokit.plugin(retry))({
+      baseUrl: address.apiUrl,
+      userAgent: 'plate-autonomy',
+      retry: { retries: 2, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
+    });
+    this.octokit.hook.wrap('request', async (request, options) => {
+      options.headers.authorization = `Bearer ${await token()}`;
+      options.headers['x-github-api-version'] = '2022-11-28';
+      // A write whose reply was lost may have landed, so only reads are repeated. The next tick looks before it writes.
+      options.request = {
+        signal: AbortSignal.timeout(3 * MINUTE),
+        retries: options.method === 'GET' ? 2 : 0,
+        ...options.request,
+      };
+      try {
+        return await request(options);
+      } catch (error) {
+        throw translate(error, `${options.method} ${options.url.replace('/repos/{owner}/{repo}', '') || '/'}`);
+      }
+    });
+    this.rest = this.octokit.rest;
+    this.paginate = this.octokit.paginate;
+    this.here = { owner: address.owner, repo: address.repo };
+  }
+
+  /** Something that does not exist comes back as null. Any other error fails the call, so no decision rests on partial data. */
+  async graphql<T>(query: string, variables: Record<string, unknown>): Promise<T> {
+    const reads = query.startsWith('query');
+    const response = await this.octokit.request({
+      method: 'POST',
+      url: this.address.graphqlUrl,
+      data: { query, variables },
+      request: { retries: reads ? 2 : 0 },
+    });
+    const { data, errors = [] } = response.data as GraphqlReply<T>;
+    const error = errors.find(({ type }) => !reads || type !== 'NOT_FOUND');
+    if (error?.type?.startsWith('RATE_LIMIT')) throw rateLimited(response.headers);
+    if (data && !error) return data;
+    const fix = error?.type === 'FORBIDDEN' ? 'Give the token the permissions that the template lists.' : '';
+    throw new Failure(
+      reads ? 'unavailable' : 'refused',
+      `GitHub's GraphQL API answered ${quote(error?.message ?? 'nothing', 300)}.`,
+      fix,
+    );
+  }
+
+  /** Reads `fields` of the repository. Each of `strings` becomes a variable, so that nobody's text becomes part of a query. */
+  async query<T>(fields: string, strings: Record<string, string | null> = {}, alongside: string = ''): Promise<T> {
+    const { owner, repo } = this.here;
+    const variables: typeof strings = { owner, repo, ...strings };
+    const declared = Object.entries(variables).map(([name, value]) => `$${name}: String${value === null ? '' : '!'}`);
+    const query = `query(${declared.join(', ')}) { ${alongside} repository(owner: $owner, name: $repo) { ${fields} } }`;
+    const { repository, ...rest } = await this.graphql<{ repository: T | null }>(query, variables);
+    if (repository) return { ...rest, ...repository };
+    throw new Failure(
+      'input',
+      `The repository ${quote(`${owner}/${repo}`)} was not found.`,
+      'Check GITHUB_REPOSITORY, and that the token can see it.',
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import { Failure } from '../core/failure.js';
+import type { GitHub } from './client.js';
+import { ACTOR, type Actor, allNodes, loginOf, PAGE_INFO } from './connections.js';
+
+export interface Discussion {
+  id: string;
+  number: number;
+  body: string;
+  author: string;
+  editor?: string;
+}
+
+interface Raw extends Pick<Discussion, 'id' | 'number' | 'body'> {
+  author: Actor | null;
+  editor: Actor | null;
+}
+
+const FIELDS = `id number body author ${ACTOR} editor ${ACTOR}`;
+
+function discussionOf(raw: Raw): Discussion {
+  return { ...raw, author: loginOf(raw.author), editor: raw.editor ? loginOf(raw.editor) : undefined };
+}
+
+export async function readDiscussion(github: GitHub, number: number): Promise<Discussion | undefined> {
+  const { discussion } = await github.query<{ discussion: Raw | null }>(`discussion(number: ${number}) { ${FIELDS} }`);
+  return discussion ? discussionOf(discussion) : undefined;
+}
+
+/** All of them, oldest first: GitHub cannot filter by author or text. */
+export async function listDiscussions(github: GitHub): Promise<Discussion[]> {
+  const field = `discussions(first: 100, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) { ${PAGE_INFO} nodes { ${FIELDS} } }`;
+  return (await allNodes<Raw>(github, field)).map(discussionOf);
+}
+
+export async function createDiscussion(
+  github: GitHub,
+  category: string,
+  title: string,
+  body: string,
+): Promise<Discussion> {
+  const { id, categories } = await github.query<{ id: string; categories: { nodes: { id: string; name: string }[] } }>(
+    'id categories: discussionCategories(first: 25) { nodes { id name } }',
+  );
+  const chosen =
+    categories.nodes.find(({ name }) => name.toLowerCase() === category.toLowerCase()) ?? categories.nodes[0];
+  if (!chosen) throw new Failure('refused', 'Discussions have no category.', 'Create one.');
+  const { created } = await github.graphql<{ created: { discussion: Raw } }>(
+    `mutation($input: CreateDiscussionInput!) { created: createDiscussion(input: $input) { discussion { ${FIELDS} } } }`,
+    { input: { repositoryId: id, categoryId: chosen.id, title, body } },
+  );
+  return discussionOf(created.discussion);
+}
+
+export async function updateDiscussion(github: GitHub, { id }: Discussion, body: string): Promise<void> {
+  await github.graphql(
+    'mutation($input: UpdateDiscussionInput!) { updateDiscussion(input: $input) { discussion { id } } }',
+    {
+      input: { discussionId: id, body },
+    },
+  );
+}
+
+export async function commentOnDiscussion(github: GitHub, { id }: Discussion, body: string): Promise<void> {
+  await github.graphql(
+    'mutation($input: AddDiscussionCommentInput!) { addDiscussionComment(input: $input) { comment { id } } }',
+    {
+      input: { discussionId: id, body },
+    },
+  );
+}

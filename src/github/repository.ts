@@ -1,0 +1,147 @@
+import { Failure } from '../core/failure.js';
+import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
+import type { Branch } from '../core/stack/branches.js';
+import type { Rules } from '../core/stack/pull.js';
+import { absentOn, type GitHub } from './client.js';
+import { ACTOR, type Actor, allNodes, loginOf, type Page, PAGE_INFO } from './connections.js';
+
+export interface PullSummary {
+  number: number;
+  author: string;
+  /** Absent for a fork's. */
+  branch?: string;
+  base: string;
+}
+
+/** What every tick reads first. The files are the default branch's. */
+export interface Repository {
+  viewer: string;
+  discussionsOn: boolean;
+  target: Branch;
+  plate?: string;
+  wtfConfig?: string;
+  workflows: { path: string; text: string }[];
+  ledger?: { commit: string; text: string };
+  classic: Pick<Rules, 'approvals' | 'checks'>;
+  mergeMethods: Rules['mergeMethod'][];
+  branches: Branch[];
+  pulls: PullSummary[];
+}
+
+type Blob = { text?: string | null; isTruncated?: boolean } | null;
+
+interface RawRef {
+  prefix: string;
+  name: string;
+  target: { oid: string; tree: { oid: string } };
+}
+
+interface RawPull {
+  number: number;
+  author: Actor | null;
+  headRefName: string;
+  baseRefName: string;
+  isCrossRepository: boolean;
+}
+
+interface Raw {
+  viewer: { login: string };
+  hasDiscussionsEnabled: boolean;
+  merge: boolean;
+  squash: boolean;
+  rebase: boolean;
+  defaultBranchRef:
+    | (RawRef & {
+        refUpdateRule: {
+          requiredApprovingReviewCount: number | null;
+          requiredStatusCheckContexts: string[] | null;
+        } | null;
+      })
+    | null;
+  plate: Blob;
+  wtf: Blob;
+  workflows: { entries?: { name: string; object: Blob }[] } | null;
+  ledger: { oid: string; file?: { object: Blob } | null } | null;
+  traces: Page<RawRef>;
+  features: Page<RawRef>;
+  pulls: Page<RawPull>;
+}
+
+const TEXT = '{ ... on Blob { text isTruncated } }';
+const REF = 'prefix name target { oid ... on Commit { tree { oid } } }';
+const PULLS = `pullRequests(states: OPEN, first: 100, after: $after) {
+  ${PAGE_INFO} nodes { number author ${ACTOR} headRefName baseRefName isCrossRepository } }`;
+const TRACES = `refs(refPrefix: "refs/heads/trace/", first: 100, after: $after) { ${PAGE_INFO} nodes { ${REF} } }`;
+const FEATURES = TRACES.replace('trace/', 'feature/');
+const FIELDS = `
+  hasDiscussionsEnabled merge: mergeCommitAllowed squash: squashMergeAllowed rebase: rebaseMergeAllowed
+  defaultBranchRef { ${REF} refUpdateRule { requiredApprovingReviewCount requiredStatusCheckContexts } }
+  plate: object(expression: "HEAD:.plate") ${TEXT}
+  wtf: object(expression: "HEAD:.wtf/config.json") ${TEXT}
+  workflows: object(expression: "HEAD:.github/workflows") { ... on Tree { entries { name object ${TEXT} } } }
+  ledger: object(expression: "${LEDGER_REF}") { oid ... on Commit { file(path: "${LEDGER_FILE}") { object ${TEXT} } } }
+  traces: ${TRACES} features: ${FEATURES} pulls: ${PULLS}`;
+
+function textOf(blob: Blob, name: string): string | undefined {
+  if (!blob) return undefined;
+  if (typeof blob.text === 'string' && !blob.isTruncated) return blob.text;
+  throw new Failure('input', `${name} cannot be read.`, 'It must be a UTF-8 text file of less than 500 KB.');
+}
+
+function branchOf({ prefix, name, target }: RawRef): Branch {
+  return { name: `${prefix}${name}`.replace('refs/heads/', ''), oid: target.oid, tree: target.tree.oid };
+}
+
+export async function readRepository(github: GitHub): Promise<Repository> {
+  const raw = await github.query<Raw>(FIELDS, { after: null }, 'viewer { login }');
+  if (!raw.defaultBranchRef)
+    throw new Failure('input', 'The repository has no commits.', 'Push one with a `.plate` file.');
+  const rule = raw.defaultBranchRef.refUpdateRule;
+  return {
+    viewer: raw.viewer.login,
+    discussionsOn: raw.hasDiscussionsEnabled,
+    target: branchOf(raw.defaultBranchRef),
+    plate: textOf(raw.plate, '.plate'),
+    wtfConfig: textOf(raw.wtf, '.wtf/config.json'),
+    workflows: (raw.workflows?.entries ?? [])
+      .filter(({ name }) => /\.ya?ml$/.test(name))
+      .map(({ name, object }) => ({ path: `.github/workflows/${name}`, text: object?.text ?? '' })),
+    ledger: raw.ledger ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
+    classic: { approvals: rule?.requiredApprovingReviewCount ?? 0, checks: rule?.requiredStatusCheckContexts ?? [] },
+    mergeMethods: (['merge', 'squash', 'rebase'] as const).filter((method) => raw[method]),
+    branches: [
+      ...(await allNodes(github, TRACES, raw.traces)),
+      ...(await allNodes(github, FEATURES, raw.features)),
+    ].map(branchOf),
+    pulls: (await allNodes(github, PULLS, raw.pulls)).map((pull) => ({
+      number: pull.number,
+      author: loginOf(pull.author),
+      branch: pull.isCrossRepository ? undefined : pull.headRefName,
+      base: pull.baseRefName,
+    })),
+  };
+}
+
+/** The target's rulesets, together with its classic protection. */
+export async function readRules(github: GitHub, { target, classic, mergeMethods }: Repository): Promise<Rules> {
+  // A private repository on the free plan answers 403, and has no rules.
+  const rules =
+    (await github
+      .paginate(github.rest.repos.getBranchRules, { ...github.here, branch: target.name, per_page: 100 })
+      .catch(absentOn(403))) ?? [];
+  const reviews = rules.flatMap((rule) => (rule.type === 'pull_request' ? (rule.parameters ?? []) : []));
+  const checks = rules.flatMap((rule) =>
+    rule.type === 'required_status_checks' ? (rule.parameters?.required_status_checks ?? []) : [],
+  );
+  const linear = rules.some(({ type }) => type === 'required_linear_history');
+  const allowed = mergeMethods.filter(
+    (method) =>
+      !(linear && method === 'merge') && reviews.every((rule) => rule.allowed_merge_methods?.includes(method) ?? true),
+  );
+  return {
+    approvals: Math.max(classic.approvals, ...reviews.map((rule) => rule.required_approving_review_count)),
+    dismissStale: reviews.some((rule) => rule.dismiss_stale_reviews_on_push),
+    checks: [...new Set([...classic.checks, ...checks.map(({ context }) => context)])],
+    mergeMethod: allowed[0] ?? 'merge',
+  };
+}

@@ -1,0 +1,63 @@
+import { getInput } from '@actions/core';
+import { context } from '@actions/github';
+import type { Inputs } from '../../app/requests.js';
+import { parseChoice, parseIssueNumber } from '../../core/config/inputs.js';
+import { Failure } from '../../core/failure.js';
+import { TOLERANCES } from '../../core/risk/levels.js';
+import { quote } from '../../core/text.js';
+
+const COMMANDS = ['cycle', 'tick', 'work', 'wake', 'status'] as const;
+
+export interface ActionInputs {
+  command: (typeof COMMANDS)[number];
+  run: Inputs;
+  dryRun: boolean;
+  token: string;
+  app?: { appId: string; appKey: string };
+  order: string;
+}
+
+/** Who sent a manual dispatch, if it carried `risk`. A `risk` that the workflow file sets is the repository's own policy. */
+function riskTypedBy(risk: string): string | undefined {
+  const typed = Object.values((context.payload.inputs ?? {}) as Record<string, unknown>).map((value) =>
+    String(value).trim().toLowerCase(),
+  );
+  if (context.eventName !== 'workflow_dispatch' || !typed.includes(risk.toLowerCase())) return undefined;
+  return process.env.GITHUB_TRIGGERING_ACTOR || context.actor;
+}
+
+export function readInputs(): ActionInputs {
+  const [risk, epic, procedure] = [getInput('risk'), getInput('epic'), getInput('procedure')];
+  const [token, appId, appKey] = [getInput('github-token'), getInput('app-id'), getInput('app-key')];
+  if (procedure)
+    throw new Failure(
+      'input',
+      `Input \`procedure\` is ${quote(procedure, 60)}, and this release has no procedures.`,
+      'Leave it empty.',
+    );
+  if (Boolean(appId) !== Boolean(appKey)) {
+    throw new Failure(
+      'input',
+      `Input \`${appId ? 'app-key' : 'app-id'}\` is empty.`,
+      'Allowed: both `app-id` and `app-key`, or neither.',
+    );
+  }
+  if (!token && !appId)
+    throw new Failure(
+      'input',
+      'Input `github-token` is empty.',
+      'Allowed: a token; leave the input out to use GITHUB_TOKEN.',
+    );
+  return {
+    command: parseChoice('Input `command`', getInput('command') || 'cycle', COMMANDS),
+    run: {
+      risk: risk ? parseChoice('Input `risk`', risk, TOLERANCES) : undefined,
+      riskTypedBy: risk ? riskTypedBy(risk) : undefined,
+      epic: epic ? parseIssueNumber('Input `epic`', epic) : undefined,
+    },
+    dryRun: parseChoice('Input `dry-run`', getInput('dry-run') || 'false', ['true', 'false']) === 'true',
+    token,
+    app: appId ? { appId, appKey } : undefined,
+    order: getInput('order'),
+  };
+}

@@ -1,0 +1,76 @@
+import { info, setFailed, setOutput, setSecret, summary, warning } from '@actions/core';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { connect, type World } from '../../app/connect.js';
+import { runCycles, sayWaits } from '../../app/cycle.js';
+import { type Upload, workJob } from '../../app/job.js';
+import { status, tick, type Ticked, wake } from '../../app/requests.js';
+import { explain } from '../../core/failure.js';
+import { decodeOrder, encodeOrder } from '../../core/work/order.js';
+import { statusLines, tickReport, tickSummary } from '../../report/status.js';
+import { interruption } from '../interruption.js';
+import { logLine } from '../log-line.js';
+import { type ActionInputs, readInputs } from './inputs.js';
+
+const upload: Upload = async (name, files, folder, retentionDays) => {
+  // Only a work job needs this client, and it is most of the bundle.
+  const { default: artifacts } = await import('@actions/artifact');
+  await artifacts.uploadArtifact(name, files, folder, { retentionDays });
+};
+
+async function conclude(world: World, ticked: Ticked): Promise<void> {
+  setOutput(
+    'matrix',
+    ticked.orders.map((order) => ({ name: order.hold.id, order: encodeOrder(order) })),
+  );
+  setOutput('report', tickReport(ticked));
+  if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(tickSummary(ticked, world.dryRun)).write();
+  // The schedule still comes, so a run that cannot be started fails nothing that is under way.
+  if (ticked.again)
+    await wake(world).catch((error: unknown) => {
+      warning(explain(error));
+    });
+}
+
+async function perform(world: World, { command, run, order }: ActionInputs): Promise<void> {
+  switch (command) {
+    case 'tick': {
+      const ticked = await tick(world, { ...run, reach: 'admit' });
+      sayWaits(world, ticked, undefined, true);
+      return conclude(world, ticked);
+    }
+    case 'cycle':
+      return conclude(world, {
+        ...(await runCycles(world, run, { maxCycles: 1, signal: interruption() })),
+        orders: [],
+      });
+    case 'work':
+      return workJob(world, decodeOrder(order), interruption(), upload);
+    case 'wake':
+      return wake(world);
+    case 'status': {
+      const report = await status(world);
+      for (const line of statusLines(report)) info(logLine(line));
+      setOutput('report', report);
+    }
+  }
+}
+
+try {
+  const inputs = readInputs();
+  const { command, dryRun, token, app } = inputs;
+  const world = connect({
+    env: process.env,
+    host: command === 'cycle' ? 'step' : 'workflow',
+    folder: await mkdtemp(join(process.env.RUNNER_TEMP ?? tmpdir(), 'plate-')),
+    credential: app ? { ...app, minted: setSecret } : token,
+    say: (sentence) => {
+      info(logLine(sentence, dryRun));
+    },
+    dryRun,
+  });
+  await perform(world, inputs);
+} catch (error) {
+  setFailed(explain(error));
+}

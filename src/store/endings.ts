@@ -1,0 +1,97 @@
+import { Failure } from '../core/failure.js';
+import type { Hold, Owner } from '../core/ledger/ledger.js';
+import { after, type Instant, MINUTE } from '../core/time.js';
+import { artifactName, type Ending } from '../core/work/result.js';
+import type { Mirror } from '../git/mirror.js';
+import type { GitHub } from '../github/client.js';
+import { type Artifact, downloadArtifact, isRunOver, type Job, readArtifacts, readJobs } from '../github/runs.js';
+import { hasGone, isSameProcess } from './owners.js';
+import { checkSize, inspectResult, unzipResult } from './result-files.js';
+import type { ResultFiles, ResultFolders } from './result-folders.js';
+
+/** A worker that stops at its deadline still needs time to hand in its result. */
+const HAND_IN = 5 * MINUTE;
+
+export interface Sources {
+  github: GitHub;
+  mirror: Mirror;
+  folders: ResultFolders;
+  owner: Owner;
+}
+
+interface RunState {
+  over: boolean;
+  jobs: Job[];
+  artifacts: Artifact[];
+}
+
+/** In this order: whatever had ended by one reading has left its traces by the next. */
+async function readRun(github: GitHub, owner: Owner): Promise<RunState> {
+  return {
+    over: await isRunOver(github, owner),
+    jobs: await readJobs(github, owner),
+    artifacts: await readArtifacts(github, owner),
+  };
+}
+
+async function fromJob(
+  github: GitHub,
+  hold: Hold,
+  { over, jobs, artifacts }: RunState,
+): Promise<ResultFiles | Ending | undefined> {
+  const artifact = artifacts.find(({ name }) => name === artifactName(hold.id));
+  if (artifact) {
+    checkSize(artifact.bytes);
+    return unzipResult(await downloadArtifact(github, artifact));
+  }
+  const job = jobs.find(({ name }) => name.includes(hold.id) && !name.endsWith('wake'));
+  if (!(job?.over ?? over)) return undefined;
+  // With no job of its own, it provably never started only if nothing ran but the tick.
+  const unstarted = job
+    ? !job.started
+    : jobs.length > 0 && jobs.every(({ name, started }) => !started || name.endsWith('/ tick'));
+  return unstarted ? { kind: 'unstarted' } : { kind: 'lost', reason: 'its job ended without a result' };
+}
+
+async function fromProcess({ github, folders, owner }: Sources, hold: Hold): Promise<ResultFiles | Ending | undefined> {
+  const gone = await hasGone(github, owner, hold.owner);
+  const here = hold.owner.place === owner.place;
+  if (here && !folders.hasStarted(hold.id) && (gone || isSameProcess(hold.owner, owner))) return { kind: 'unstarted' };
+  const files = here ? await folders.read(hold.id) : undefined;
+  return files ?? (gone ? { kind: 'lost', reason: 'its process ended without a result' } : undefined);
+}
+
+/** How each hold's work ended. One that is queued or running has no entry. */
+export async function readEndings(
+  sources: Sources,
+  holds: readonly Hold[],
+  now: Instant,
+  protectedPaths: readonly string[],
+): Promise<Map<string, Ending>> {
+  const { github, mirror } = sources;
+  const runs = new Map<string, RunState>();
+  const find = async (hold: Hold): Promise<ResultFiles | Ending | undefined> => {
+    if (hold.owner.host !== 'workflow') return fromProcess(sources, hold);
+    const key = `${hold.owner.run}/${hold.owner.attempt}`;
+    const run = runs.get(key) ?? (await readRun(github, hold.owner));
+    runs.set(key, run);
+    return fromJob(github, hold, run);
+  };
+  const endings = new Map<string, Ending>();
+  for (const hold of holds) {
+    try {
+      const found = await find(hold);
+      if (found)
+        endings.set(
+          hold.id,
+          'kind' in found ? found : { kind: 'result', ...(await inspectResult(mirror, hold, found, protectedPaths)) },
+        );
+      else if (now > after(hold.deadline, HAND_IN))
+        endings.set(hold.id, { kind: 'lost', reason: 'it left no result by its deadline' });
+    } catch (error) {
+      if (!(error instanceof Failure) || error.kind !== 'input') throw error;
+      endings.set(hold.id, { kind: 'lost', reason: `its result was refused: ${error.message}` });
+    }
+  }
+  return endings;
+}

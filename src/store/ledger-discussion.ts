@@ -1,0 +1,44 @@
+import { Failure } from '../core/failure.js';
+import { findLedgerBlock, LEDGER_REF, parseLedger } from '../core/ledger/format.js';
+import { emptyLedger, type Ledger } from '../core/ledger/ledger.js';
+import { markerKey } from '../core/markers.js';
+import { quote } from '../core/text.js';
+import type { GitHub } from '../github/client.js';
+import { type Discussion, listDiscussions, readDiscussion } from '../github/discussions.js';
+import { isBot, type People } from '../github/people.js';
+import type { Repository } from '../github/repository.js';
+
+/** With the ref gone we cannot know which App the engine was, and only an App that an admin installed can post at all. */
+async function isTrusted(people: People, login: string): Promise<boolean> {
+  return isBot(login) || people.mayWrite(login);
+}
+
+/** Our Discussion: by the number in the ledger, or else the oldest with our marker that no outsider started. */
+export async function findDiscussion(
+  github: GitHub,
+  people: People,
+  number: number | undefined,
+): Promise<Discussion | undefined> {
+  const known = number === undefined ? undefined : await readDiscussion(github, number);
+  if (known) return known;
+  for (const discussion of await listDiscussions(github)) {
+    if (markerKey(discussion.body) === 'dashboard' && (await isTrusted(people, discussion.author))) return discussion;
+  }
+  return undefined;
+}
+
+/** The ref's ledger; when the ref is lost, the Discussion's copy; with neither, a new one. */
+export async function readLedger(github: GitHub, people: People, repository: Repository): Promise<Ledger> {
+  if (repository.ledger) return parseLedger(repository.ledger.text, LEDGER_REF);
+  const discussion = repository.discussionsOn ? await findDiscussion(github, people, undefined) : undefined;
+  if (!discussion) return emptyLedger();
+  const source = `Discussion #${discussion.number}`;
+  if (discussion.editor && !(await isTrusted(people, discussion.editor))) {
+    throw new Failure(
+      'input',
+      `${LEDGER_REF} is gone, and ${source} was last edited by ${quote(discussion.editor)}, who lacks write access.`,
+      'Check its ledger block, then edit it yourself.',
+    );
+  }
+  return { ...parseLedger(findLedgerBlock(discussion.body) ?? '', source), discussion: discussion.number };
+}

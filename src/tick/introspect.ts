@@ -1,0 +1,137 @@
+import { parseConfig, parseDelivery } from '../core/config/config.js';
+import { COMMAND_WINDOW, type Command, namesEpic } from '../core/control/commands.js';
+import { Failure } from '../core/failure.js';
+import type { Ledger } from '../core/ledger/ledger.js';
+import type { Role, Run, Snapshot } from '../core/snapshot.js';
+import { whyNotEpic } from '../core/spec/issue.js';
+import { type Epic, readEpic, unitsOf } from '../core/spec/tree.js';
+import { issueOfBranch } from '../core/stack/branches.js';
+import { readCiWorkflow } from '../core/stack/workflows.js';
+import { after } from '../core/time.js';
+import { type IsOurs, readCommands } from '../github/comments.js';
+import { readTrees } from '../github/epics.js';
+import { People } from '../github/people.js';
+import { readEndedPulls, readOpenPulls } from '../github/pulls.js';
+import { readRepository, readRules, type Repository } from '../github/repository.js';
+import { readEndings } from '../store/endings.js';
+import { readLedger } from '../store/ledger-discussion.js';
+import { hasGone, isSameProcess } from '../store/owners.js';
+import type { World } from './world.js';
+
+/** What a tick reads once. The rest, its own writes change. */
+export interface Reading {
+  world: World;
+  repository: Repository;
+  people: People;
+  isOurs: IsOurs;
+  once: Pick<Snapshot, 'run' | 'ledger' | 'rules' | 'commands' | 'endings'>;
+}
+
+async function keep<T>(all: readonly T[], test: (one: T) => Promise<boolean>): Promise<T[]> {
+  const kept: T[] = [];
+  for (const one of all) if (await test(one)) kept.push(one);
+  return kept;
+}
+
+async function refuseIfLeased({ github, owner, now }: World, { lease }: Ledger): Promise<void> {
+  if (
+    !lease ||
+    lease.until <= now() ||
+    isSameProcess(lease.owner, owner) ||
+    (await hasGone(github, owner, lease.owner))
+  )
+    return;
+  throw new Failure('lease', `Another tick has the ledger until ${lease.until}.`, 'Run again after that.');
+}
+
+export async function beginReading(world: World, run: Run): Promise<Reading> {
+  const { github, now } = world;
+  const repository = await readRepository(github);
+  const { engine } = parseConfig(repository.plate);
+  const people = new People(github, engine.bots);
+  const ledger = await readLedger(github, people, repository);
+  if (!world.dryRun) await refuseIfLeased(world, ledger);
+  const [rules, comments, endings] = await Promise.all([
+    readRules(github, repository),
+    readCommands(github, after(now(), -COMMAND_WINDOW)),
+    readEndings(world, Object.values(ledger.holds), now(), engine.protected_paths),
+  ]);
+  const commands = await keep<Command>(
+    comments,
+    async ({ id, by }) => !ledger.commands[id] && (await people.mayWrite(by)),
+  );
+  const ours = [repository.viewer, 'github-actions[bot]', ...ledger.identities];
+  const isOurs: IsOurs = async (login) => ours.includes(login) || people.mayWrite(login);
+  return { world, repository, people, isOurs, once: { run, ledger, rules, commands, endings } };
+}
+
+async function readEpics(
+  { world, once }: Reading,
+  repository: Repository,
+  ledger: Ledger,
+): Promise<Pick<Snapshot, 'epics' | 'notEpics'>> {
+  const asked = once.commands.flatMap(({ requests }) => requests.filter(namesEpic).map(({ subject }) => subject));
+  const numbers = [
+    ...new Set([...Object.keys(ledger.epics).map(Number), ...asked, ...(once.run.epic ? [once.run.epic] : [])]),
+  ];
+  const delivery = parseDelivery(repository.wtfConfig);
+  const trees = await readTrees(
+    world.github,
+    numbers.sort((a, b) => a - b),
+  );
+  const epics: Epic[] = [];
+  const notEpics = new Map<number, string>();
+  numbers.forEach((number, index) => {
+    const tree = trees[index];
+    const wrong = whyNotEpic(number, tree);
+    // Once planned, an Epic stays one if its label goes.
+    if (typeof tree === 'object' && (!wrong || ledger.epics[number])) epics.push(readEpic(tree, delivery));
+    else notEpics.set(number, wrong ?? '');
+  });
+  return { epics, notEpics };
+}
+
+/** GitHub as it is now, with the ledger as this tick has it. */
+export async function introspect(reading: Reading, repository: Repository, ledger: Ledger): Promise<Snapshot> {
+  const { world, people, isOurs, once } = reading;
+  const { epics, notEpics } = await readEpics(reading, repository, ledger);
+  const units = epics.flatMap(unitsOf);
+  const numbers = new Set(units.map(({ number }) => number));
+  // Anyone may open a pull request between two of our branches, so the author matters.
+  const listed = await keep(
+    repository.pulls,
+    async ({ branch = '', author }) => numbers.has(issueOfBranch(branch) ?? 0) && isOurs(author),
+  );
+  const open = await readOpenPulls(
+    world.github,
+    listed.map(({ number }) => number),
+    repository.target.name,
+  );
+  const branches = Object.values(ledger.items).flatMap(({ branch }) =>
+    branch && !open.some((pull) => pull.branch === branch) ? branch : [],
+  );
+  const ended = await keep(
+    await readEndedPulls(world.github, branches),
+    async (pull) => pull.mergedAt !== undefined || isOurs(pull.author),
+  );
+  const roles = new Map<string, Role>();
+  const logins = [...units.map(({ author }) => author), once.run.riskTypedBy, once.run.approve && repository.viewer];
+  for (const login of logins) if (login) roles.set(login, await people.role(login));
+  return {
+    ...once,
+    now: world.now(),
+    identity: repository.viewer,
+    discussionsOn: repository.discussionsOn,
+    config: parseConfig(repository.plate),
+    ledger,
+    target: repository.target,
+    workflows: repository.workflows.flatMap(({ path, text }) => readCiWorkflow(path, text) ?? []),
+    roles,
+    epics,
+    notEpics,
+    branches: repository.branches,
+    open,
+    ended,
+    bases: repository.pulls,
+  };
+}

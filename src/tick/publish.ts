@@ -1,0 +1,39 @@
+import { askPerson, type Wait } from '../core/effects.js';
+import { Failure } from '../core/failure.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { commentOnDiscussion, createDiscussion, updateDiscussion } from '../github/discussions.js';
+import { dashboard, DASHBOARD_TITLE } from '../report/dashboard.js';
+import { findDiscussion } from '../store/ledger-discussion.js';
+import type { Reading } from './introspect.js';
+import type { Writer } from './writer.js';
+
+/**
+ * Brings the Discussion up to date with the ledger, and adds `history` to it.
+ * The ref is the ledger, so a Discussion that cannot be written stops nothing; it comes back as a wait.
+ */
+export async function publish(
+  { world: { github }, people }: Reading,
+  writer: Writer,
+  snapshot: Snapshot,
+  waits: readonly Wait[],
+  history?: string,
+): Promise<Wait[]> {
+  if (!snapshot.discussionsOn || !writer.ref.exists) return [];
+  const body = dashboard(snapshot, waits);
+  try {
+    const found = await findDiscussion(github, people, snapshot.ledger.discussion);
+    const category = snapshot.config.engine.discussion_category;
+    const discussion =
+      found ?? (await writer.write(() => createDiscussion(github, category, DASHBOARD_TITLE, body)))?.made;
+    if (!discussion) return [];
+    writer.ref.record({ kind: 'ledger', set: { discussion: discussion.number } });
+    if (found && found.body.replaceAll('\r\n', '\n').trim() !== body)
+      await writer.write(() => updateDiscussion(github, found, body));
+    if (history) await writer.write(() => commentOnDiscussion(github, discussion, history));
+    return [];
+  } catch (error) {
+    if (!(error instanceof Failure) || error.kind !== 'refused') throw error;
+    const fix = 'Give the token `discussions: write`, and check that it may post in `engine.discussion_category`.';
+    return [{ ...askPerson(undefined, error.message.replace(/\.$/, ''), fix), what: 'The dashboard' }];
+  }
+}

@@ -1,0 +1,126 @@
+import { checkInputs } from '../core/control/intake.js';
+import { keyOf } from '../core/control/refusals.js';
+import { type Decision, decideNext } from '../core/decide.js';
+import type { Wait } from '../core/effects.js';
+import { Failure } from '../core/failure.js';
+import { type Ledger, total, type Usage } from '../core/ledger/ledger.js';
+import type { Run, Snapshot } from '../core/snapshot.js';
+import { SECOND } from '../core/time.js';
+import type { Order } from '../core/work/order.js';
+import { readRepository } from '../github/repository.js';
+import { historyComment } from '../report/dashboard.js';
+import { statusOf } from '../report/status.js';
+import { LEASE } from '../store/ledger-ref.js';
+import { beginReading, introspect, type Reading } from './introspect.js';
+import { ordersOf } from './orders.js';
+import { publish } from './publish.js';
+import type { World } from './world.js';
+import { Writer } from './writer.js';
+
+export interface Ticked {
+  /** As the tick left it. */
+  snapshot: Snapshot;
+  /** The ledger as the tick found it. */
+  before: Ledger;
+  /** One sentence for each thing done. */
+  did: string[];
+  waits: Wait[];
+  /** Work whose holds are recorded, and which the caller must now start. */
+  orders: Order[];
+  /** Whether another tick should follow soon, though no event may come. */
+  again: boolean;
+}
+
+/** The pauses of a short wait, in seconds. After them it takes another run, and after `MAX_LOOKS` of those, the schedule. */
+const POLLS = [0.25, 1, 2, 4, 8];
+const MAX_LOOKS = 3;
+
+function spentIn({ spend, earlier }: Ledger): Usage {
+  return total([earlier, ...Object.values(spend)]);
+}
+
+/** Decides and executes until nothing is left to do. */
+async function converge(
+  reading: Reading,
+  writer: Writer,
+  did: string[],
+  orders: Order[],
+): Promise<[Snapshot, Decision]> {
+  const { world, repository, once } = reading;
+  let snapshot = await introspect(reading, repository, once.ledger);
+  checkInputs(snapshot);
+  const done = new Set<string>();
+  let polls = 0;
+  for (;;) {
+    const decision = decideNext(snapshot, done);
+    for (const step of decision.steps) {
+      if (!(await writer.take(snapshot, step))) continue;
+      done.add(keyOf(step));
+      orders.push(...ordersOf(snapshot, step));
+      if (!step.says) continue;
+      did.push(step.says);
+      world.say(step.says);
+      polls = 0;
+    }
+    if (decision.steps.length === 0) {
+      const pause = POLLS[polls++];
+      if (!decision.lookAgain || pause === undefined || world.dryRun) return [snapshot, decision];
+      await world.sleep(pause * SECOND);
+      writer.stale = true;
+    }
+    const { ledger } = writer.ref;
+    snapshot = writer.stale
+      ? await introspect(reading, await readRepository(world.github), ledger)
+      : { ...snapshot, ledger };
+    writer.stale = false;
+  }
+}
+
+async function tickOnce(world: World, run: Run, did: string[], orders: Order[]): Promise<Ticked> {
+  const started = world.now();
+  const reading = await beginReading(world, run);
+  const writer = new Writer(reading);
+  try {
+    const [last, { waits, lookAgain, moreReady }] = await converge(reading, writer, did, orders);
+    const looks = did.length > 0 ? 0 : last.ledger.looks;
+    const looking = lookAgain && run.owner.host !== 'cli' && looks < MAX_LOOKS;
+    writer.ref.record({ kind: 'ledger', set: { looks: looks + Number(looking) } });
+    const snapshot = { ...last, ledger: writer.ref.ledger };
+    const [before, now] = [spentIn(reading.once.ledger), spentIn(snapshot.ledger)];
+    const spent = total([now, { tokens: -before.tokens, usd: -before.usd }]);
+    const history =
+      did.length > 0
+        ? historyComment(did, spent, statusOf(snapshot, []).budget_remaining_tokens, started, world.now())
+        : undefined;
+    const notices = await publish(reading, writer, snapshot, waits, history);
+    await writer.finish();
+    const held = orders.filter(({ hold }) => !world.dryRun && snapshot.ledger.holds[hold.id]);
+    return {
+      snapshot,
+      before: reading.once.ledger,
+      did,
+      waits: [...waits, ...notices],
+      orders: held,
+      again: !world.dryRun && (looking || moreReady),
+    };
+  } catch (error) {
+    // If this fails too, the lease ends with its owner or its time.
+    await writer.finish().catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Reads GitHub, decides, executes and records. If another tick has the ledger, it waits its turn and starts afresh. */
+export async function tick(world: World, request: Omit<Run, 'owner'>): Promise<Ticked> {
+  const did: string[] = [];
+  const orders: Order[] = [];
+  for (let waited = 0, pause = SECOND / 4; ; waited += pause, pause = Math.min(2 * pause, 10 * SECOND)) {
+    try {
+      return await tickOnce(world, { ...request, owner: world.owner }, did, orders);
+    } catch (error) {
+      if (!(error instanceof Failure) || error.kind !== 'lease' || waited > 3 * LEASE) throw error;
+      if (waited === 0) world.say('Waiting for another tick to finish.');
+      await world.sleep(pause);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { refusalOf } from '../core/control/refusals.js';
+import type { Step, Write } from '../core/effects.js';
+import { Failure } from '../core/failure.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { isBot } from '../github/people.js';
+import { dispatchAgain } from '../github/runs.js';
+import { LedgerRef } from '../store/ledger-ref.js';
+import { perform } from './handlers.js';
+import type { Reading } from './introspect.js';
+import type { World } from './world.js';
+
+/** Writes that change nothing that a snapshot holds, but for the ledger. */
+const UNSEEN: readonly Write['kind'][] = ['reply', 'sayGo', 'showPlan', 'handOver', 'save', 'replay', 'dropSaved'];
+
+/** The one dry-run switch: every write of the engine is made through this, or not at all. */
+async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): Promise<{ made: T } | undefined> {
+  return dryRun ? undefined : { made: await write() };
+}
+
+/** Starts the next run. It changes nothing that a tick reads, so it needs no lease. */
+export async function wake(world: World): Promise<void> {
+  await unlessDry(world, () => dispatchAgain(world.github, world.owner.run));
+  world.say('Asked for the next run.');
+}
+
+/** Carries out one tick's steps, under the lease, which it takes only when there is something to write. */
+export class Writer {
+  readonly ref: LedgerRef;
+  /** Whether GitHub must be read again before the next decision. */
+  stale = false;
+
+  constructor(private readonly reading: Reading) {
+    const { world, repository, once } = reading;
+    this.ref = new LedgerRef(world.mirror, world.owner, world.now, once.ledger, repository.ledger?.commit ?? null);
+  }
+
+  /** What was recorded is committed first, and a tick that has lost its lease gets no further. */
+  write<T>(write: () => Promise<T>): Promise<{ made: T } | undefined> {
+    return unlessDry(this.reading.world, async () => {
+      const { identities } = this.ref.ledger;
+      const { viewer } = this.reading.repository;
+      if (isBot(viewer) && !identities.includes(viewer))
+        this.ref.record({ kind: 'ledger', set: { identities: [...identities, viewer] } });
+      await this.ref.fence();
+      return write();
+    });
+  }
+
+  /** False if GitHub refused the step. The refusal is then in the ledger, for the next decision to explain. */
+  async take(snapshot: Snapshot, step: Step): Promise<boolean> {
+    try {
+      for (const effect of step.effects) {
+        if (effect.kind === 'record') {
+          this.ref.record(effect.entry);
+          continue;
+        }
+        const outcome = await this.write(() => {
+          this.stale ||= !UNSEEN.includes(effect.kind);
+          return perform(this.reading, snapshot, effect);
+        });
+        // In a dry run, what follows a write would rest on something that did not happen.
+        if (!outcome) break;
+        if (outcome.made) this.ref.record(outcome.made);
+      }
+      return true;
+    } catch (error) {
+      if (!(error instanceof Failure) || (error.kind !== 'refused' && error.kind !== 'changed')) throw error;
+      this.ref.record(refusalOf({ ...snapshot, ledger: this.ref.ledger, now: this.reading.world.now() }, step, error));
+      return false;
+    }
+  }
+
+  async finish(): Promise<void> {
+    await unlessDry(this.reading.world, () => this.ref.release());
+  }
+}
