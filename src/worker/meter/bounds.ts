@@ -1,0 +1,83 @@
+import { objectsOf, type Json } from './json.js';
+import { Inspection } from './protocols/inspection.js';
+import type { Ask, Protocol } from './protocols/protocol.js';
+
+export interface Bound extends Ask {
+  /** No provider will count more input tokens than this. */
+  input: number;
+  /** Records the provider's own count, which tightens the bound on the conversation's next request. */
+  learn(inputTokens: number): void;
+}
+
+interface Counted {
+  settings: string;
+  items: string[];
+  tokens: number;
+}
+
+/** The provider's own prompt for tool use, and its framing of the conversation. */
+const PREAMBLE_TOKENS = 1000;
+const REMEMBERED_REQUESTS = 8;
+/** Fields that change between the requests of one conversation and never reach the model. */
+const UNSEEN = ['metadata', 'client_metadata'];
+/** Models that search or write media, at prices that no output limit bounds. */
+const UNBOUNDED_MODEL = /image|audio|tts|realtime|-search|deep-research|sonar|:online/;
+
+/** A token covers at least one byte, counted after any normalization that lengthens the text. */
+const mostTokens = (text: string): number =>
+  Math.max(Buffer.byteLength(text), Buffer.byteLength(text.normalize('NFKC')));
+
+/** Clients move their cache markers from one request to the next. */
+const canonical = (value: unknown): string =>
+  JSON.stringify(value).replace(/,"cache_control":\{"type":"ephemeral"(,"ttl":"\w{2}")?\}/g, '');
+
+/**
+ * Bounds requests by their bytes. That is about four times too high for code and prose, so a request that continues
+ * a counted one is bounded by that count and the bytes of what is new.
+ */
+export class Bounds {
+  private counted: Counted[] = [];
+
+  constructor(private readonly allowed: readonly string[]) {}
+
+  /** Throws a `Failure` for a request that has no bound. */
+  of(protocol: Protocol, model: string, body: Json): Bound {
+    const inspection = new Inspection(protocol.imageTokens, this.allowed);
+    if (UNBOUNDED_MODEL.test(model)) inspection.only('model', model, []);
+    const ask = protocol.inspectSettings(body, inspection);
+    const seen = Object.entries(body).filter(([name]) => name !== protocol.history && !UNSEEN.includes(name));
+    const settings = canonical([model, seen]);
+    const settingsTokens = mostTokens(settings) + inspection.surcharge;
+
+    const history = [body[protocol.history] ?? []].flat();
+    const items = history.map(canonical);
+    const surcharges = history.map((item) => {
+      inspection.surcharge = 0;
+      for (const each of objectsOf(item)) protocol.inspectItem(each, inspection);
+      return inspection.surcharge;
+    });
+    const tokensFrom = (start: number): number =>
+      items.slice(start).reduce((sum, item, at) => sum + mostTokens(item) + (surcharges[start + at] ?? 0), 0);
+
+    const earlier = this.counted.find((each) => each.settings === settings && continues(items, each.items));
+    const input = earlier ? earlier.tokens + tokensFrom(shared(items, earlier.items)) : settingsTokens + tokensFrom(0);
+    return {
+      ...ask,
+      input: input + PREAMBLE_TOKENS,
+      learn: (tokens) => {
+        // A provider that reports no input has not counted it.
+        if (tokens > 0) this.counted = [{ settings, items, tokens }, ...this.counted].slice(0, REMEMBERED_REQUESTS);
+      },
+    };
+  }
+}
+
+function shared(items: string[], earlier: string[]): number {
+  const difference = earlier.findIndex((item, at) => item !== items[at]);
+  return difference === -1 ? earlier.length : difference;
+}
+
+/** The last item may differ, because a client rewrites it as it moves its cache marker on. */
+function continues(items: string[], earlier: string[]): boolean {
+  return shared(items, earlier) >= Math.max(1, earlier.length - 1);
+}
