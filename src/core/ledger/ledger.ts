@@ -42,6 +42,18 @@ export interface Saved {
   replaces?: string;
 }
 
+/** What an agent cannot go on without. The text is the agent's own, so it is quoted wherever it is shown. */
+export interface Blocked {
+  question: string;
+  options: string[];
+  context: string;
+}
+
+export interface Answer {
+  question: string;
+  answer: string;
+}
+
 /** What GitHub itself cannot tell us about a Trace or Feature that is under way. */
 export interface Item {
   epic: number;
@@ -59,6 +71,11 @@ export interface Item {
   /** A commit that does not apply cleanly to another. */
   conflict?: { head: string; onto: string };
   parked?: { reason: string; fix: string };
+  blocked?: Blocked;
+  /** What building it showed about the plan, for the briefs of later Traces. */
+  revealed?: string[];
+  /** What people have answered, for its brief and, on a Feature, for those of its Traces. */
+  answers?: Answer[];
   /** The Task issue that hands it to a person. */
   task?: number;
 }

@@ -1,5 +1,6 @@
 import { shaSchema, usageSchema } from '../ledger/format.js';
-import type { Usage } from '../ledger/ledger.js';
+import type { Blocked, Usage } from '../ledger/ledger.js';
+import { LIMITS } from '../passes/message.js';
 import { reader } from '../schema.js';
 
 export const RESULT_FILE = 'result.json';
@@ -27,6 +28,8 @@ export interface Result {
   evidence?: Evidence;
   /** Why the work stopped short. */
   problem?: string;
+  blocked?: Blocked;
+  revealed?: string[];
 }
 
 /** A result's tree, as the tick found it in the bundle. */
@@ -47,7 +50,8 @@ export function artifactName(hold: string): string {
   return `plate-result-${hold}`;
 }
 
-const sentence = { type: 'string', maxLength: 2000 };
+const upTo = (maxLength: number): object => ({ type: 'string', maxLength });
+const sentence = upTo(2000);
 
 export const readResult = reader<Result>({
   type: 'object',
@@ -63,5 +67,16 @@ export const readResult = reader<Result>({
       properties: { tree: shaSchema, passed: { type: 'boolean' }, detail: sentence },
     },
     problem: sentence,
+    blocked: {
+      type: 'object',
+      additionalProperties: false,
+      required: ['question', 'options', 'context'],
+      properties: {
+        question: upTo(LIMITS.question),
+        options: { type: 'array', maxItems: LIMITS.options, items: upTo(LIMITS.option) },
+        context: upTo(LIMITS.context),
+      },
+    },
+    revealed: { type: 'array', maxItems: LIMITS.findings, items: upTo(LIMITS.finding) },
   },
 });
