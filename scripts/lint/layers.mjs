@@ -20,6 +20,8 @@ const PURE_PACKAGES = [
   '@cucumber/gherkin',
   '@cucumber/messages',
   'ajv',
+  'fast-xml-parser',
+  'js-tokens',
   'json-schema-to-ts',
   'marked',
   'node:zlib',
