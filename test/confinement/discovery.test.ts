@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { hostList } from '../../src/worker/confinement/network/hosts.js';
+import { Policy } from '../../src/worker/confinement/network/policy.js';
 import { discoverRegistries } from '../../src/worker/confinement/registries/discover.js';
 import { folderWith, printing } from './rig/folders.js';
 
@@ -80,6 +82,20 @@ test('uv, Cargo, Go, Yarn and RubyGems', async () => {
   );
   expect(env.GOPROXY).toBe('https://go.test|next.test,direct');
 });
+
+test.each(['https://cargo.test/api/crates', 'https://cargo.test/api/crates/{crate}/{version}.crate'])(
+  "Cargo's token also serves the downloads at %s",
+  async (dl) => {
+    const { registries } = await discover({
+      'bin/cargo': printing(''),
+      '.cargo/config.toml': 'registries.own = { index = "sparse+https://cargo.test/index/", token = "CANARY" }',
+    });
+    const policy = new Policy(hostList([]), registries);
+    policy.learn(new URL('https://cargo.test/index/config.json'), registries[0].index.links(JSON.stringify({ dl })));
+    const earned = (path: string) => policy.authorizationFor('GET', new URL(path, 'https://cargo.test'));
+    expect([earned('/api/crates/a/1.0.0/download'), earned('/api/account')]).toEqual(['CANARY', undefined]);
+  },
+);
 
 test('a config file that does not parse is named, not quoted', async () => {
   const failure = await discover({ 'bin/cargo': printing(''), '.cargo/credentials.toml': 'token = CANARY' }).catch(

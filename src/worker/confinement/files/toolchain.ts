@@ -20,6 +20,9 @@ const LAYOUTS: Record<string, string[]> = {
   shims: ['shims', 'version', 'plugins', 'pyenv.d', 'rbenv.d', 'nodenv.d'],
 };
 
+/** rustup will not start unless it finds, or can make, `update-hashes`. */
+const RUSTUP_PARTS = ['toolchains', 'settings.toml', 'update-hashes'];
+
 const isProgram = (path: string): boolean => {
   const stats = statSync(path);
   return stats.isFile() && (stats.mode & 0o111) !== 0;
@@ -66,6 +69,6 @@ export function toolchainPaths(machine: Machine, privacy: Privacy): string[] {
   }
   addProgram(process.execPath);
   for (const prefix of [JAVA_HOME, GOROOT, DOTNET_ROOT]) if (prefix) addInstallation(prefix);
-  if (RUSTUP_HOME) for (const part of ['toolchains', 'settings.toml']) paths.add(join(RUSTUP_HOME, part));
+  if (RUSTUP_HOME) for (const part of RUSTUP_PARTS) paths.add(join(RUSTUP_HOME, part));
   return [...paths];
 }

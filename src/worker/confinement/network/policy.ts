@@ -59,7 +59,9 @@ export class Policy {
     const authorization = this.authorizationFor('GET', page);
     for (const url of links.flatMap((link) => webAddress(link, page) ?? [])) {
       if (url.origin === page.origin) {
-        if (authorization) this.linked.set(url.origin + url.pathname, authorization);
+        if (!authorization || this.authorizationFor('GET', url)) continue;
+        if (url.pathname.endsWith('/*')) this.registries.push({ url: new URL('.', url), authorization });
+        else this.linked.set(url.origin + url.pathname, authorization);
       } else if (!isLocal(targetOf(url)) || isLocal(targetOf(page))) {
         this.fileHosts.add(authorityOf(targetOf(url)));
       }

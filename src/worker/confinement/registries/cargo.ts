@@ -18,7 +18,7 @@ interface CargoSettings {
 const INDEX: Registry['index'] = {
   sample: 'config.json',
   isPage: (url) => url.pathname.endsWith('/config.json'),
-  links: (page) => [/"dl":\s*"([^"{]+)/.exec(page)?.[1] ?? []].flat(),
+  links: (page) => [...page.matchAll(/"dl":\s*"([^"]+)/g)].map(([, dl = '']) => dl.replace(/(\/[^/]*\{.*|\/)?$/, '/*')),
 };
 
 /** Cargo never prints its default index. We let it look for a crate through a proxy that only notes the host. */

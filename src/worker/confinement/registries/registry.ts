@@ -11,6 +11,7 @@ export interface Registry {
     /** A page that every such registry is likely to have, relative to `url`. */
     sample: string;
     isPage(url: URL): boolean;
+    /** The files that a page links to. A link that ends in `/*` stands for all in that folder. */
     links(page: string): string[];
   };
 }
