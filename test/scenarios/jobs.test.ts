@@ -1,0 +1,112 @@
+import { zipSync } from 'fflate';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { expect, it } from 'vitest';
+import { workJob } from '../../src/app/job.js';
+import { artifactName } from '../../src/core/work/result.js';
+import { tick } from '../../src/tick/tick.js';
+import { HOUR } from '../github/model/clock.js';
+import { Story } from './story.js';
+
+const WORKFLOW = "on: workflow_dispatch\njobs:\n  tick:\n    runs-on: ubuntu-latest\n    steps: [{ run: 'true' }]\n";
+
+/** A workflow run whose tick has admitted #10. */
+async function admitted() {
+  const story = await Story.begin({
+    features: [{ number: 2, traces: [10], delivery: 'trunk' }],
+    files: { '.github/workflows/autonomy.yml': WORKFLOW },
+    engine: { hold_tokens: 1000 },
+  });
+  const { actions, writer, tokens } = story.github;
+  const newRun = () => (writer.dispatch('autonomy.yml'), actions.queued().at(-1)!);
+  const run = newRun();
+  const runner = (attempt = 1) =>
+    story.connect(tokens.app, { GITHUB_RUN_ID: String(run.id), GITHUB_RUN_ATTEMPT: String(attempt) });
+  const ticking = actions.startJob(run, { name: 'autonomy / tick' });
+  const order = (await tick(runner(), { reach: 'admit' })).orders[0]!;
+  ticking.complete();
+  const leg = () => actions.queueJob(run, { name: `autonomy / ${order.hold.id} / work` });
+  const result = async (attempt = 1) => {
+    let files: Record<string, Uint8Array> = {};
+    await workJob(runner(attempt), order, new AbortController().signal, async (_, paths) => {
+      files = Object.fromEntries(paths.map((path) => [basename(path), readFileSync(path)]));
+    });
+    return files;
+  };
+  const upload = (files: Record<string, Uint8Array>, to = run) =>
+    actions.addArtifact(to, artifactName(order.hold.id), zipSync(files));
+  const charged = () => Object.values(story.ledger.spend)[0]?.tokens;
+  return { story, actions, run, order, newRun, leg, result, upload, charged };
+}
+
+it('leaves a queued job its hold, then publishes its result on another machine', async () => {
+  const { story, leg, result, upload } = await admitted();
+  const job = leg();
+  story.github.clock.advance(3 * HOUR);
+  await story.expectAtRest();
+
+  job.start();
+  upload(await result());
+  await story.run();
+  expect(story.agentRuns).toEqual(['build 10']);
+  await story.expectDelivered();
+});
+
+it.each(['is cancelled while queued', 'is never created'])(
+  'frees the hold of a job that %s, and costs no attempt',
+  async (how) => {
+    const { story, actions, run, leg, charged } = await admitted();
+    if (how.includes('queued')) leg().complete('cancelled');
+    else actions.completeRun(run, 'failure');
+    await story.tick();
+    expect([charged(), story.ledger.items[10]?.attempts, story.inFlight]).toEqual([0, 0, ['build 10']]);
+    await story.expectAtRest();
+  },
+);
+
+it.each(['dies', 'outlives its deadline'])('charges the whole hold of a job that %s', async (how) => {
+  const { story, leg, charged } = await admitted();
+  const job = leg();
+  job.start();
+  if (how === 'dies') job.complete('failure');
+  else story.github.clock.advance(8 * HOUR);
+  await story.tick();
+  expect([charged(), story.ledger.items[10]?.attempts, story.inFlight]).toEqual([1000, 1, ['build 10']]);
+  await story.expectAtRest();
+});
+
+it('refuses to spend a hold in a re-run', async () => {
+  const { story, result } = await admitted();
+  await expect(result(2)).rejects.toThrow('cannot be spent twice');
+  expect(story.agentRuns).toEqual([]);
+});
+
+it("takes no result from any run but the hold's own", async () => {
+  const { story, leg, newRun, result, upload } = await admitted();
+  leg().start();
+  upload(await result(), newRun());
+  await story.expectAtRest();
+});
+
+const edit = (files: Record<string, Uint8Array>, change: object) => ({
+  ...files,
+  'result.json': Buffer.from(
+    JSON.stringify({ ...JSON.parse(Buffer.from(files['result.json']!).toString()), ...change }),
+  ),
+});
+
+it.each<[string, (files: Record<string, Uint8Array>) => Record<string, Uint8Array>]>([
+  ['it cannot be read', (files) => ({ ...files, 'result.json': Buffer.from('{') })],
+  ['it cannot be read', (files) => edit(files, { usage: { tokens: -5, usd: 0 } })],
+  ['it belongs to another hold', (files) => edit(files, { hold: 'build-9-0' })],
+  ['its bundle holds another tree', (files) => edit(files, { tree: 'a'.repeat(40) })],
+  ['its bundle cannot be read', (files) => ({ ...files, 'changes.bundle': files['changes.bundle']!.subarray(0, 200) })],
+])('refuses a result because %s', async (reason, spoil) => {
+  const { story, leg, result, upload, charged } = await admitted();
+  leg().start();
+  upload(spoil(await result()));
+  const { did } = await story.tick();
+  expect(did[0]).toContain(`its result was refused: ${reason}`);
+  expect([charged(), story.pulls]).toEqual([1000, []]);
+  await story.expectAtRest();
+});

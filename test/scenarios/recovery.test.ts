@@ -1,0 +1,115 @@
+import { expect, it } from 'vitest';
+import { tick } from '../../src/tick/tick.js';
+import type { Exchange } from '../github/index.js';
+import { MINUTE } from '../github/model/clock.js';
+import { Story } from './story.js';
+
+const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
+const dropLedgerRef = ({ github }: Story) =>
+  github.admin.rest('DELETE /repos/{owner}/{repo}/git/refs/{ref}', { ref: 'plate/ledger' });
+const editDiscussion = ({ github }: Story, body: string) =>
+  github.admin.graphql(
+    'mutation($input: UpdateDiscussionInput!) { updateDiscussion(input: $input) { clientMutationId } }',
+    {
+      input: { discussionId: github.admin.discussions()[0]?.id, body },
+    },
+  );
+
+it('finishes with no duplicate when the reply to every kind of write is lost once', async () => {
+  const story = await Story.begin({ features: [{ number: 2, traces: [10, 11] }] });
+  const struck = new Set<string>();
+  const isNew = ({ write, summary }: Exchange) => {
+    const kind = summary.replace(/[0-9a-f]{40}|\d+/g, '');
+    return write && !struck.has(kind) && Boolean(struck.add(kind));
+  };
+  story.github.faults.add({ match: isNew, times: Infinity, effect: 'drop-reply' });
+
+  for (let tries = 0; tries < 30; tries++) {
+    if (
+      await story.run().then(
+        () => true,
+        () => false,
+      )
+    )
+      break;
+  }
+
+  expect(struck.size).toBeGreaterThan(12);
+  expect(story.pulls).toEqual(['10 on 2 merged', '11 on 2 merged', '2 on main merged']);
+  expect(story.agentRuns).toEqual(['build 10', 'build 11']);
+  expect(story.comments()).toHaveLength(3);
+  expect(story.github.writer.discussions()).toHaveLength(1);
+  await story.expectDelivered();
+});
+
+it('fences a tick that stalls past its lease', async () => {
+  const story = await Story.begin({ features: ONE });
+  const stall = async () => {
+    story.github.clock.advance(10 * MINUTE);
+    await story.tick();
+  };
+  story.github.faults.add({ match: 'GET /repos/acme/shop/issues/comments', effect: { after: stall } });
+
+  const stalled = await tick(story.connect(), { reach: 'admit' });
+
+  expect([stalled.orders, story.inFlight]).toEqual([[], ['build 10']]);
+  await story.expectAtRest();
+});
+
+it('does not merge a head that moved after it looked', async () => {
+  const story = await Story.begin({ features: ONE });
+  await story.run({ until: () => story.pulls.length > 0 });
+  const push = () => story.github.writer.commit(story.pull(10).head.ref, { 'src/t10.mjs': 'broken' });
+  story.github.faults.add({ match: /PUT .*merge/, effect: { before: push } });
+  story.ci();
+  await story.tick();
+  expect(story.pulls).toEqual(['10 on main']);
+  expect(story.inFlight).toEqual(['verify 10']);
+});
+
+it('restores a lost ref from the Discussion, and an edited Discussion from the ref', async () => {
+  const story = await Story.begin({ features: ONE });
+  await story.run({ until: () => story.pulls.length > 0 });
+  const { spend, items, epics } = story.ledger;
+  const body = story.github.admin.discussions()[0]!.body;
+
+  dropLedgerRef(story);
+  await story.tick();
+  expect(story.ledger).toMatchObject({ spend, items, epics });
+
+  editDiscussion(story, body.replace(/"tokens":\d+/g, '"tokens":0'));
+  await story.tick();
+  expect(story.github.admin.discussions().map((discussion) => discussion.body)).toEqual([body]);
+  await story.expectAtRest();
+});
+
+it('stops, rather than start again from nothing, when the only copy of the ledger is spoilt', async () => {
+  const story = await Story.begin({ features: ONE });
+  await story.tick();
+  dropLedgerRef(story);
+  editDiscussion(story, story.github.admin.discussions()[0]!.body.replace('"holds"', '"folds"'));
+  story.github.traffic.reset();
+  await expect(story.tick()).rejects.toThrow(/The ledger in Discussion #\d+ cannot be read/);
+  expect(story.github.traffic.writes).toEqual([]);
+});
+
+it('decides nothing when GitHub is rate limited, and says when to come back', async () => {
+  const story = await Story.begin({ features: ONE });
+  story.github.faults.add({ match: 'query', skip: 2, effect: 'rate-limit' });
+  await expect(story.tick()).rejects.toMatchObject({
+    message: expect.stringContaining('rate limit'),
+    fix: expect.stringContaining('run again after'),
+  });
+  expect(story.github.traffic.writes).toEqual([]);
+});
+
+it('asks for another run a bounded number of times while mergeability stays unknown', async () => {
+  const story = await Story.begin({ features: ONE, unknownMergeabilityAsks: Infinity });
+  await story.run();
+  story.world = story.connect(story.github.tokens.app, { GITHUB_RUN_ID: '1' });
+  const asked = [];
+  for (let run = 0; run < 4; run++) asked.push((await story.tick()).again);
+  expect(asked).toEqual([true, true, true, false]);
+  expect(story.pulls).toEqual(['10 on main']);
+  await story.expectAtRest();
+});
