@@ -29,7 +29,7 @@ function whole(completion: Completion) {
     model,
     status: cut ? 'incomplete' : 'completed',
     incomplete_details: cut ? { reason: 'max_output_tokens' } : null,
-    output: [itemOf(completion)],
+    output: [{ type: 'reasoning', id: `rs_${id}`, summary: [], encrypted_content: 'c2VjcmV0' }, itemOf(completion)],
     usage: usage && {
       input_tokens: allInput(usage),
       input_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
@@ -51,13 +51,15 @@ export const responses: Wire = {
   whole,
   events(completion) {
     const response = whole(completion);
-    const [item] = response.output;
-    const delta = { item_id: item.id, output_index: 0, content_index: 0, delta: completion.text };
+    const [reasoning, item] = response.output;
+    const delta = { item_id: item.id, output_index: 1, content_index: 0, delta: completion.text };
     return [
       { type: 'response.created', response: { ...response, status: 'in_progress', output: [], usage: null } },
-      { type: 'response.output_item.added', output_index: 0, item: item.content ? { ...item, content: [] } : item },
+      { type: 'response.output_item.added', output_index: 0, item: reasoning },
+      { type: 'response.output_item.done', output_index: 0, item: reasoning },
+      { type: 'response.output_item.added', output_index: 1, item: item.content ? { ...item, content: [] } : item },
       ...(completion.call ? [] : [{ type: 'response.output_text.delta', ...delta }]),
-      { type: 'response.output_item.done', output_index: 0, item },
+      { type: 'response.output_item.done', output_index: 1, item },
       { type: `response.${response.status}`, response },
     ].map((event, sequence_number) => ({ ...event, sequence_number }));
   },

@@ -1,4 +1,5 @@
-import { objectsOf, type Json } from './json.js';
+import { isObject, objectsOf, type Json } from './json.js';
+import type { Tokens } from './meter.js';
 import { Inspection } from './protocols/inspection.js';
 import type { Ask, Protocol } from './protocols/protocol.js';
 
@@ -6,7 +7,7 @@ export interface Bound extends Ask {
   /** No provider will count more input tokens than this. */
   input: number;
   /** Records the provider's own count, which tightens the bound on the conversation's next request. */
-  learn(inputTokens: number): void;
+  learn(reported: Tokens): void;
 }
 
 interface Counted {
@@ -28,8 +29,11 @@ const mostTokens = (text: string): number =>
   Math.max(Buffer.byteLength(text), Buffer.byteLength(text.normalize('NFKC')));
 
 /** Clients move their cache markers from one request to the next. */
-const canonical = (value: unknown): string =>
-  JSON.stringify(value).replace(/,"cache_control":\{"type":"ephemeral"(,"ttl":"\w{2}")?\}/g, '');
+function canonical(item: unknown): string {
+  if (!isObject(item) || !Array.isArray(item.content)) return JSON.stringify(item);
+  const content = item.content.map((part: unknown) => (isObject(part) ? { ...part, cache_control: undefined } : part));
+  return JSON.stringify({ ...item, content });
+}
 
 /**
  * Bounds requests by their bytes. That is about four times too high for code and prose, so a request that continues
@@ -46,7 +50,7 @@ export class Bounds {
     if (UNBOUNDED_MODEL.test(model)) inspection.only('model', model, []);
     const ask = protocol.inspectSettings(body, inspection);
     const seen = Object.entries(body).filter(([name]) => name !== protocol.history && !UNSEEN.includes(name));
-    const settings = canonical([model, seen]);
+    const settings = JSON.stringify([model, seen]);
     const settingsTokens = mostTokens(settings) + inspection.surcharge;
 
     const history = [body[protocol.history] ?? []].flat();
@@ -64,9 +68,12 @@ export class Bounds {
     return {
       ...ask,
       input: input + PREAMBLE_TOKENS,
-      learn: (tokens) => {
+      learn: ({ input, cacheRead, cacheWrite, output }) => {
         // A provider that reports no input has not counted it.
-        if (tokens > 0) this.counted = [{ settings, items, tokens }, ...this.counted].slice(0, REMEMBERED_REQUESTS);
+        if (input + cacheRead + cacheWrite === 0) return;
+        // Output is included because hidden reasoning comes back as input.
+        const tokens = input + cacheRead + cacheWrite + output;
+        this.counted = [{ settings, items, tokens }, ...this.counted].slice(0, REMEMBERED_REQUESTS);
       },
     };
   }

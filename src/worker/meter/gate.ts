@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../core/failure.js';
-import { Account, smallestReservation, type Outcome, type Quote } from './account.js';
-import { attempt, passFree } from './attempt.js';
+import { Account, smallestReservation, type Outcome, type Quote, type Reservation } from './account.js';
+import { attempt, passFree, type Attempt } from './attempt.js';
 import { Bounds } from './bounds.js';
 import type { Call } from './call.js';
 import { objectOf, textOf } from './json.js';
@@ -9,7 +9,7 @@ import type { MeterOptions, Stop } from './meter.js';
 import { tariffOf, worstCase } from './prices.js';
 import type { Protocol } from './protocols/protocol.js';
 import { Provider } from './provider.js';
-import { holdStop, stopOf } from './stops.js';
+import { holdStop, stopOf, type Rejection } from './stops.js';
 
 const RETRY_MS = [1000, 4000, 15_000];
 /** A provider that asks for a longer wait has a usage limit, not a busy moment. */
@@ -26,7 +26,7 @@ export class Gate {
   private readonly bounds: Bounds;
   /** Refuses everything from now on. */
   private halt: Stop | null = null;
-  /** Stands until a request succeeds. */
+  /** Stands until the provider answers a request. */
   private trouble: Stop | null = null;
 
   constructor(private readonly options: MeterOptions) {
@@ -51,7 +51,7 @@ export class Gate {
   }
 
   private async passCharged(call: Call, protocol: Protocol, provider: Provider): Promise<void> {
-    const { hold, prices = {}, retryMs = RETRY_MS } = this.options;
+    const { prices = {}, retryMs = RETRY_MS } = this.options;
     const model = call.route.model ?? textOf(call.body.model);
     const bound = this.bounds.of(protocol, model, call.body);
     const tariff = tariffOf(model, provider.url.href, prices);
@@ -59,14 +59,9 @@ export class Gate {
     if (!tariff.known) this.account.unpriced.add(model.slice(0, 100));
 
     for (let tries = 0; ; tries++) {
-      const reservation = await this.account.reserve(quote, call.signal);
-      if (!reservation) this.stop(holdStop(hold, smallestReservation(quote), this.account.untouched));
-      if (this.halt) {
-        this.account.settle(reservation, 'nothing');
-        throw refusal(this.halt);
-      }
+      const reservation = await this.reserve(quote, call.signal);
       let outcome: Outcome = 'unknown';
-      let result;
+      let result: Attempt;
       try {
         const body = protocol.limited(call.body, reservation.limit, provider.url.hostname);
         result = await attempt(call, body, provider, protocol.usageReader(quote.choices));
@@ -75,25 +70,35 @@ export class Gate {
         this.account.settle(reservation, outcome);
       }
       if (typeof outcome !== 'string') {
-        bound.learn(outcome.input + outcome.cacheRead + outcome.cacheWrite);
-        this.trouble = null;
+        bound.learn(outcome);
         // The agent may take a reply that we shortened for a finished one.
         if (reservation.limit < quote.limit && outcome.output + CUT_OFF_SLACK >= reservation.limit * quote.choices) {
           this.halt ??= stopOf('exhausted', 'The hold ran out in the middle of a reply.');
         }
       }
       if (result.answered) {
-        if (result.trouble || (outcome !== 'nothing' && !call.signal.aborted)) this.trouble = result.trouble;
+        this.trouble = result.trouble;
         return result.finish();
       }
-      call.signal.throwIfAborted();
-      const { stop, scope } = result.rejection;
-      this.trouble = stop;
-      if (scope === 'request') throw refusal(stop);
-      const wait = Math.max(retryMs[tries] ?? Infinity, result.retryAfterMs);
-      if (scope === 'final' || wait > LONGEST_WAIT_MS) this.stop(stop);
-      await sleep(wait, undefined, { signal: call.signal });
+      await this.waitToRetry(result.rejection, Math.max(retryMs[tries] ?? Infinity, result.retryAfterMs), call.signal);
     }
+  }
+
+  private async reserve(quote: Quote, signal: AbortSignal): Promise<Reservation> {
+    const reservation = await this.account.reserve(quote, signal);
+    if (!reservation) this.stop(holdStop(this.options.hold, smallestReservation(quote), this.account.untouched));
+    if (!this.halt) return reservation;
+    this.account.settle(reservation, 'nothing');
+    throw refusal(this.halt);
+  }
+
+  /** Throws where trying again would not help. */
+  private async waitToRetry({ stop, scope }: Rejection, ms: number, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    this.trouble = stop;
+    if (scope === 'request') throw refusal(stop);
+    if (scope === 'final' || ms > LONGEST_WAIT_MS) this.stop(stop);
+    await sleep(ms, undefined, { signal });
   }
 
   private stop(stop: Stop): never {

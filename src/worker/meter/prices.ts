@@ -9,7 +9,7 @@ export interface Tariff {
 }
 
 /** For a model that nobody has priced: the rate of OpenAI's pro tier, well above any model made for coding. */
-export const FALLBACK_PRICE: Price = { input: 30, output: 180, cacheRead: 3, cacheWrite: 30 };
+const FALLBACK_PRICE: Price = { input: 30, output: 180, cacheRead: 3, cacheWrite: 30 };
 
 const NOTHING: Reported = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 const MILLION = 1_000_000;
