@@ -43,7 +43,7 @@ const TICKED =
   /^(?<mark>[✓✔√×✕✖↓□○✎﹣]) (skipped |todo )?(?<name>.*?)( \(?[\d.]+ ?m?s\)?)?(?<off> # (SKIP|TODO)\b.*)?$/;
 const HEADING = /^(# Subtest:|▶) (?<name>.*)$/;
 /** Vitest's line for a whole file. */
-const FILE_TOTAL = / \(\d+ tests?( \|.*)?\)/;
+const FILE_TOTAL = /^ [✓❯↓] .* \(\d+ tests?( \|.*)?\)/;
 
 /** Formats that nest by indentation: TAP, and the ticks of node:test, Vitest, Jest and Mocha. */
 function readNested(lines: readonly string[]): Reported[] {
@@ -54,7 +54,7 @@ function readNested(lines: readonly string[]): Reported[] {
     const depth = line.search(/\S/);
     const heading = HEADING.exec(line.trim())?.groups;
     const { mark, name, off } = heading ?? (TAP.exec(line.trim()) ?? TICKED.exec(line.trim()))?.groups ?? {};
-    if (!name || FILE_TOTAL.test(name)) continue;
+    if (!name) continue;
     const own = name.replace(/\\([#\\])/g, '$1');
     const closed = open.find((group) => group.depth === depth && group.name === own);
     open = open.filter((group) => group.depth < depth);
@@ -80,5 +80,7 @@ export function readOutput(output: string): Reported[] {
   const failures = [...whole.values()].filter(({ status }) => status === 'failed');
   const repeats = ({ path, status }: Reported): boolean =>
     status === 'failed' && failures.some((failure) => failure.path.at(-1) === path.at(-1));
-  return [...readNested(lines).filter((test) => !repeats(test)), ...whole.values()];
+  // Beside its totals, Vitest ticks only the slow tests and those in failing files. That is no list of what passed.
+  const partial = lines.some((line) => FILE_TOTAL.test(line));
+  return [...(partial ? [] : readNested(lines).filter((test) => !repeats(test))), ...whole.values()];
 }

@@ -27,7 +27,7 @@ export interface TestRun {
 }
 
 export function titleOf({ path, file }: Pick<Reported, 'path' | 'file'>): string {
-  return path.join(' > ') || (file ?? '');
+  return path.join(' > ').replaceAll('\0', '…') || (file ?? '');
 }
 
 export function testsOf({ suites }: TestRun): Reported[] {
