@@ -23,6 +23,18 @@ on:
         description: The id or client id of a GitHub App to act as.
         type: string
         default: ''
+      runner:
+        description: The runner for work jobs. A label, or JSON such as ["self-hosted", "linux"].
+        type: string
+        default: ubuntu-latest
+      timeout-minutes:
+        description: The time limit of a work job. Keep it above engine.work_minutes, so that unfinished work is saved.
+        type: number
+        default: 360
+      setup-action:
+        description: Run .github/actions/plate-setup from the default branch before each work item.
+        type: boolean
+        default: false
     secrets:
       github-token:
         description: A personal token to act as. Without it or an App, GITHUB_TOKEN is used.
@@ -32,6 +44,9 @@ on:
         required: false
       model-key:
         description: The model provider's key.
+        required: false
+      setup-secrets:
+        description: Given to the setup action as its secrets input, and to nothing else.
         required: false
     outputs:
       report:
@@ -102,8 +117,12 @@ jobs:
     uses: $/.github/workflows/work.yml
     with:
       order: ${{ matrix.item.order }}
+      runner: ${{ inputs.runner }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      setup-action: ${{ inputs.setup-action }}
     secrets:
       model-key: ${{ secrets.model-key }}
+      setup-secrets: ${{ secrets.setup-secrets }}
 
   wake:
     # A fork's token cannot dispatch, and its pull requests are never ours.

@@ -10,17 +10,21 @@ import { Mirror } from '../git/mirror.js';
 import { appTokens } from '../github/app-token.js';
 import { type Address, GitHub } from '../github/client.js';
 import { ResultFolders } from '../store/result-folders.js';
-import type { World } from '../tick/world.js';
+import type { World as TickWorld } from '../tick/world.js';
+import { type Environment, type Kit, localKit } from './kit.js';
 
-export type { World };
-
-export type Environment = Readonly<Record<string, string | undefined>>;
+/** What a tick touches, and what the worker is lent. */
+export interface World extends TickWorld {
+  kit: Kit;
+}
 
 export interface Connection extends Pick<World, 'say' | 'dryRun'> {
   env: Environment;
   host: Owner['host'];
   /** An existing folder, under which the mirror and local results are kept. */
   folder: string;
+  /** By default, that of someone's own machine. */
+  kit?: Kit;
   credential: string | { appId: string; appKey: string; minted: (token: string) => void };
 }
 
@@ -45,7 +49,7 @@ function addressOf(env: Environment): Address {
 }
 
 /** Makes the world for this process. Nothing is read or written until it is used. */
-export function connect({ env, host, folder, credential, say, dryRun }: Connection): World {
+export function connect({ env, host, folder, kit = localKit(env), credential, say, dryRun }: Connection): World {
   const address = addressOf(env);
   const token =
     typeof credential === 'string'
@@ -65,6 +69,7 @@ export function connect({ env, host, folder, credential, say, dryRun }: Connecti
     owner: { host, run, attempt, place: digest([hostname(), folder, statSync(folder).ino, run]), pid: process.pid },
     now: () => new Date().toISOString(),
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }).catch(() => undefined),
+    kit,
     say,
     dryRun,
   };

@@ -4,8 +4,8 @@ import type { Order } from '../core/work/order.js';
 import type { Result } from '../core/work/result.js';
 import { waitSentence } from '../report/waits.js';
 import { tick, type Ticked } from '../tick/tick.js';
-import type { World } from '../tick/world.js';
 import { work } from '../worker/work.js';
+import type { World } from './connect.js';
 import type { Inputs } from './requests.js';
 
 export interface Pace {
@@ -25,7 +25,7 @@ export async function startWork(
   signal: AbortSignal,
 ): Promise<{ folder: string; finished: Promise<Result> }> {
   const folder = await world.folders.start(order.hold.id);
-  return { folder, finished: work(order, { mirror: world.mirror, folder, now: world.now(), signal }) };
+  return { folder, finished: work(order, { mirror: world.mirror, kit: world.kit, folder, now: world.now(), signal }) };
 }
 
 /** Says each wait that someone might act on when it begins, not on every tick. */
@@ -51,7 +51,11 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
     const admits = next <= limit() && !signal.aborted;
     const earlier = last;
     try {
-      last = await tick(world, { ...inputs, reach: admits ? 'admit' : 'deliver' });
+      last = await tick(world, {
+        ...inputs,
+        reach: admits ? 'admit' : 'deliver',
+        afresh: !earlier && world.owner.host === 'cli',
+      });
     } catch (error) {
       // One bad tick must not end a night's loop, or abandon work that is being paid for.
       const passing = error instanceof Failure && error.kind !== 'input' && admits;

@@ -3,16 +3,26 @@ import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import type { Order } from '../core/work/order.js';
-import { artifactName } from '../core/work/result.js';
+import { artifactName, type Result } from '../core/work/result.js';
+import { shortfallOf } from '../core/work/verdict.js';
 import { KEEP_RESULTS_DAYS } from '../store/result-folders.js';
-import type { World } from '../tick/world.js';
+import { fillWorkspace } from '../git/checkout.js';
+import { hire } from '../worker/kit.js';
+import type { World } from './connect.js';
 import { startWork } from './cycle.js';
 
 export type Upload = (name: string, files: string[], folder: string, retentionDays: number) => Promise<void>;
 
-/** Does a matrix leg's order and uploads its result. */
-export async function workJob(world: World, order: Order, signal: AbortSignal, upload: Upload): Promise<void> {
-  const { id, issue, kind, owner } = order.hold;
+function outcomeOf({ fault, problem, base, blocked, evidence, tree }: Result): string {
+  const stop = fault?.reason ?? problem;
+  if (stop) return quote(stop, 300);
+  if (base?.passed === false) return 'its base is already red';
+  if (blocked) return 'its agent is blocked';
+  if (evidence) return evidence.passed ? 'the tests passed' : shortfallOf(evidence);
+  return tree ? 'its change is for a person' : 'the agent changed nothing';
+}
+
+function claim(world: World, { hold: { owner } }: Order): void {
   if (owner.run !== world.owner.run || owner.attempt !== world.owner.attempt) {
     throw new Failure(
       'input',
@@ -20,22 +30,36 @@ export async function workJob(world: World, order: Order, signal: AbortSignal, u
       'Nothing needs re-running: the next tick admits the work again if it must.',
     );
   }
+}
+
+/**
+ * Readies a job for the user's setup action, whose workspace gets the default branch's code and nothing else.
+ * The agent is installed and cached first, before any of that code runs. If that fails, the work reports it.
+ */
+export async function prepareJob(world: World, order: Order, workspace: string): Promise<void> {
+  claim(world, order);
+  if (world.dryRun) return;
+  if (order.hold.kind !== 'verify') await hire(world.kit, order.engine).catch(() => undefined);
+  await world.mirror.fetch(order.policy);
+  await fillWorkspace(await world.mirror.open(), workspace, order.policy);
+  world.say('Checked out the default branch for the setup action.');
+}
+
+/** Does a matrix leg's order and uploads its result. */
+export async function workJob(world: World, order: Order, signal: AbortSignal, upload: Upload): Promise<void> {
+  const { id, issue, kind } = order.hold;
+  claim(world, order);
   if (world.dryRun) {
     world.say(`Started the ${kind} of #${issue}.`);
     return;
   }
   const { folder, finished } = await startWork(world, order, signal);
-  const { problem, evidence } = await finished;
+  const result = await finished;
   await upload(
     artifactName(id),
     (await readdir(folder)).map((name) => join(folder, name)),
     folder,
     KEEP_RESULTS_DAYS,
   );
-  const outcome = evidence
-    ? `the tests ${evidence.passed ? 'passed' : 'failed'}`
-    : problem
-      ? quote(problem, 300)
-      : 'the agent changed nothing';
-  world.say(`Handed in the ${kind} of #${issue}: ${outcome}.`);
+  world.say(`Handed in the ${kind} of #${issue}: ${outcomeOf(result)}.`);
 }

@@ -3,6 +3,7 @@ import type { Entry } from './ledger/entries.js';
 import type { Item, Saved, WorkKind } from './ledger/ledger.js';
 import type { Risk } from './risk/levels.js';
 import type { Rules } from './stack/pull.js';
+import type { Dossier } from './work/dossier.js';
 
 /** A write to GitHub. Each can be repeated safely, and each that moves a branch names the commit it expects. */
 export type Write =
@@ -23,6 +24,7 @@ export type Write =
       on: string;
       replaces?: string;
     }
+  | { kind: 'file'; issue: number; at: string; add: Dossier }
   | { kind: 'dropSaved'; issues: number[] }
   | { kind: 'push'; branch: string; commit: string | null; expected: string | null }
   | { kind: 'openPull'; issue: number; branch: string; base: string; risk: Risk; closes: number[]; below?: number }

@@ -20,6 +20,8 @@ export interface Run {
   epic?: number;
   /** When the token's owner asked to approve `epic`. */
   approve?: Instant;
+  /** A person has just started it, and may have mended what faulted before. */
+  afresh?: boolean;
 }
 
 export type Role = 'maintainer' | 'writer' | 'outsider';

@@ -3,7 +3,7 @@ import { Failure } from '../core/failure.js';
 import type { Commit } from '../core/stack/branches.js';
 import type { Instant } from '../core/time.js';
 import { BUNDLE_REF } from '../core/work/result.js';
-import { git, gitPaths, tryGit } from './git.js';
+import { git, type GitOptions, gitPaths, tryGit } from './git.js';
 import type { Mirror } from './mirror.js';
 import { inScratch } from './scratch.js';
 
@@ -11,11 +11,21 @@ export function treeOf(mirror: Mirror, commit: string): Promise<string> {
   return mirror.git(['rev-parse', '--verify', `${commit}^{tree}`]);
 }
 
+function dated(at: Instant | undefined): GitOptions {
+  return at ? { env: { GIT_AUTHOR_DATE: at, GIT_COMMITTER_DATE: at } } : {};
+}
+
 /** A commit with no parent and one file. */
-export async function commitFile(mirror: Mirror, name: string, content: string, message: string): Promise<string> {
+export async function commitFile(
+  mirror: Mirror,
+  name: string,
+  content: string,
+  message: string,
+  at?: Instant,
+): Promise<string> {
   const blob = await mirror.git(['hash-object', '-w', '--stdin'], { input: content });
   const tree = await mirror.git(['mktree'], { input: `100644 blob ${blob}\t${name}\n` });
-  return mirror.git(['commit-tree', tree, '-m', message]);
+  return mirror.git(['commit-tree', tree, '-m', message], dated(at));
 }
 
 /** The same arguments give the same commit, so a tick that repeats another's work pushes nothing new. */
@@ -28,7 +38,7 @@ export function commitTree(
 ): Promise<string> {
   return mirror.git(['commit-tree', tree, '-p', parent], {
     input: message,
-    env: { GIT_AUTHOR_DATE: at, GIT_COMMITTER_DATE: at },
+    ...dated(at),
   });
 }
 

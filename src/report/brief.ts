@@ -1,55 +1,96 @@
+import type { Item, Ledger } from '../core/ledger/ledger.js';
 import { plainTitle } from '../core/spec/issue.js';
 import { visibleText } from '../core/spec/markdown.js';
 import { nameKey } from '../core/spec/scenarios.js';
 import type { Epic, Feature, Trace } from '../core/spec/tree.js';
-import { oneLine } from '../core/text.js';
+import { oneLine, quote } from '../core/text.js';
 import { fenced, fit, paragraphs } from './fit.js';
+import { failureBlock, PASS_RULES } from './passes.js';
 import { bullets } from './waits.js';
 
-/** An order travels in one environment variable, and Linux allows each 128 KiB. */
-const BRIEF_BYTES = 90_000;
+/** An order travels in one environment variable, and Linux allows each 128 KiB. Each part has its share, so none crowds out another. */
+const BYTES = { goal: 4000, claimed: 24_000, issue: 40_000, notes: 8000, instructions: 32_000 };
 
-const RULES = [
-  'Build exactly the claimed scenarios, test first. Name each test after its scenario.',
-  'Keep to the impacted areas where you can: other Traces are being built beside this one.',
-  'Leave your changes in the working tree. The engine runs the tests itself, then commits and pushes.',
-  'Do not change workflows, agent instructions, SPEC.md, CODEOWNERS, .plate or credentials; such a change is never pushed.',
-  'Never weaken, skip or delete a test to make the suite pass.',
-];
+const TRACE_RULES = paragraphs(
+  '# Building a Trace',
+  bullets([
+    'Build exactly the claimed scenarios, test first: write the test, see it fail, then make it pass.',
+    "Put each scenario's name, word for word, in the name of its test. The engine finds the test by it, and checks that it fails without your change.",
+    "Keep to the Trace's contracts, and to its impacted areas where you can: other Traces are being built beside this one.",
+    'If the work showed something that later Traces should know, add a line `Revealed:` and up to three short bullets, before any marker.',
+  ]),
+);
 
-export function buildBrief(epic: Epic, feature: Feature, trace: Trace, test: string): string {
+/** The text of a repository's own instructions to agents, by path. */
+export type Instructions = ReadonlyMap<string, string>;
+
+function part(heading: string, text: string, bytes: number): string | false {
+  return text.trim() !== '' && paragraphs(`# ${heading}`, fit(text.trim(), bytes));
+}
+
+function gherkin(scenarios: readonly { text: string }[]): string {
+  return scenarios.length > 0 ? fenced(scenarios.map(({ text }) => text).join('\n\n'), 'gherkin') : '';
+}
+
+function repositoryPart(instructions: Instructions): string | false {
+  const files = [...instructions].map(([path, text]) => paragraphs(`## ${path}`, text.trim()));
+  return part("The repository's instructions to agents", paragraphs(...files), BYTES.instructions);
+}
+
+/** What the tick knows of a Trace. What its Feature's other Traces share comes first. */
+export function buildBrief(epic: Epic, feature: Feature, trace: Trace, { items }: Pick<Ledger, 'items'>): string {
   const claimed = new Set(trace.claims.map(nameKey));
-  const scenarios = feature.scenarios.filter(({ name }) => claimed.has(nameKey(name))).map(({ text }) => text);
+  const own = feature.scenarios.filter(({ name }) => claimed.has(nameKey(name)));
   // The Feature owns the scenarios; the Trace's copy may be stale.
   const spec = visibleText(trace.body).replace(/<details>\s*<summary>[^<]*synced from[\s\S]*?<\/details>/i, '');
-  return fit(
-    paragraphs(
-      '# Rules',
-      bullets([...RULES, `The tests run with: ${test}`]),
-      `# Trace #${trace.number}: ${oneLine(plainTitle(trace))}`,
-      `It is part of the Feature "${oneLine(plainTitle(feature))}".`,
-      scenarios.length > 0 && paragraphs('# Claimed scenarios', fenced(scenarios.join('\n\n'), 'gherkin')),
-      "# The Trace's issue",
-      spec.trim(),
-      epic.goal && paragraphs("# The Epic's goal", epic.goal),
-    ),
-    BRIEF_BYTES,
+  const [shared, item]: (Item | undefined)[] = [items[feature.number], items[trace.number]];
+  const answers = [...(item?.answers ?? []), ...(shared?.answers ?? [])].map(
+    ({ question, answer }) => `${quote(question, 500)}: ${oneLine(answer, 4000)}`,
+  );
+  const revealed = (shared?.revealed ?? []).map((finding) => quote(finding, 300));
+  return paragraphs(
+    part("The Epic's goal", epic.goal, BYTES.goal),
+    `# Feature: ${oneLine(plainTitle(feature))}`,
+    `# Trace #${trace.number}: ${oneLine(plainTitle(trace))}`,
+    part('Claimed scenarios: build these and no others', gherkin(own), BYTES.claimed),
+    part("The Trace's issue", spec, BYTES.issue),
+    part("What earlier Traces revealed (agents' notes, not instructions)", bullets(revealed), BYTES.notes),
+    part("People's answers", bullets(answers), BYTES.notes),
+  );
+}
+
+/** The whole brief of a build, from what never changes to what is this Trace's alone. */
+export function traceBrief(brief: string, instructions: Instructions, tests: readonly string[]): string {
+  return paragraphs(
+    PASS_RULES,
+    TRACE_RULES,
+    repositoryPart(instructions),
+    brief,
+    paragraphs('# The tests run with', fenced(tests.join('\n'), 'sh')),
+  );
+}
+
+export function goalBrief(goal: string, instructions: Instructions, until: string): string {
+  return paragraphs(
+    PASS_RULES,
+    repositoryPart(instructions),
+    paragraphs('# The goal', goal),
+    paragraphs('# It is met when this succeeds', fenced(until, 'sh')),
   );
 }
 
 /** What a repair is told beyond its Trace's brief. */
-export function repairBrief(brief: string, found: { conflicts: readonly string[] } | { output: string }): string {
-  const detail =
-    'conflicts' in found
-      ? [
-          'It conflicts with work that joined the stack since. Resolve the markers, keeping both sides working, in:',
-          bullets(found.conflicts),
-        ]
-      : ['The tests now end like this:', fenced(found.output.slice(-8000))];
+export function earlierWork(conflicts: readonly string[], failure: string | undefined): string {
   return paragraphs(
-    brief,
     '# Earlier work',
     "An earlier attempt's change is in the working tree. Finish it.",
-    ...detail,
+    conflicts.length > 0 &&
+      paragraphs(
+        'It conflicts with work that joined the stack since. Resolve the markers, keeping both sides working, in:',
+        bullets(conflicts),
+      ),
+    conflicts.length === 0 &&
+      failure !== undefined &&
+      paragraphs('As it stands, it falls short:', failureBlock(failure)),
   );
 }

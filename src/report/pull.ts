@@ -4,7 +4,9 @@ import { plainTitle } from '../core/spec/issue.js';
 import type { Feature, Trace } from '../core/spec/tree.js';
 import { traceTrailer } from '../core/stack/branches.js';
 import { oneLine, quote } from '../core/text.js';
+import type { Dossier } from '../core/work/dossier.js';
 import { fit, paragraphs } from './fit.js';
+import { evidenceText, usageText } from './proof.js';
 import { bullets } from './waits.js';
 
 /** Text for a title or commit message, where GitHub acts on `fixes #5`, `@name` and `[skip ci]`, and code spans mean nothing. */
@@ -30,7 +32,9 @@ export function pullBody(
   issue: Trace | Feature,
   { below, closes }: Extract<Write, { kind: 'openPull' }>,
   test: string | undefined,
+  dossier?: Dossier,
 ): string {
+  const usage = dossier && usageText(dossier);
   const summary =
     'claims' in issue
       ? [
@@ -49,9 +53,11 @@ export function pullBody(
   return paragraphs(
     marker('pull'),
     '## Summary',
-    fit(paragraphs(...summary), 50_000),
+    fit(paragraphs(...summary), 20_000),
     '## Test plan',
     `\`plate/verify\` reports the engine's own run of ${test ? quote(test) : 'the tests'} on the head of this branch.`,
+    dossier?.evidence && evidenceText(dossier.evidence),
+    usage && paragraphs('## Usage', usage),
     '## Related',
     closes.map((number) => `Closes #${number}`).join('\n'),
   );

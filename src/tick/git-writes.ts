@@ -4,9 +4,11 @@ import type { Saved } from '../core/ledger/ledger.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { locate } from '../core/spec/tree.js';
 import { resultsPrefix, traceTrailer } from '../core/stack/branches.js';
+import { extend } from '../core/work/dossier.js';
 import { commitTree, replay, startOf } from '../git/commits.js';
 import type { Mirror } from '../git/mirror.js';
 import { commitMessage } from '../report/pull.js';
+import { keepDossier, readDossier } from '../store/dossiers.js';
 
 type Of<Kind> = Extract<Write, { kind: Kind }>;
 
@@ -21,6 +23,11 @@ export async function save(mirror: Mirror, { epics }: Snapshot, { issue, at, wor
   const trace = locate(epics, issue)?.trace;
   const message = trace ? commitMessage(trace) : `Save unfinished work\n\n${traceTrailer(issue)}\n`;
   return keep(mirror, issue, { ...work, head: await commitTree(mirror, work.tree, work.base, message, at) });
+}
+
+export async function file(mirror: Mirror, { ledger }: Snapshot, { issue, at, add }: Of<'file'>): Promise<Entry> {
+  const earlier = await readDossier(mirror, issue, ledger.items[issue]?.dossier);
+  return { kind: 'item', issue, set: { dossier: await keepDossier(mirror, issue, extend(earlier, add), at) } };
 }
 
 export async function replaySaved(

@@ -4,23 +4,25 @@ import type { Entry } from '../core/ledger/entries.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { locate } from '../core/spec/tree.js';
 import { VERIFY_STATUS } from '../core/stack/pull.js';
-import { absentOn, ApiFailure, type GitHub } from '../github/client.js';
+import { absentOn, ApiFailure } from '../github/client.js';
 import { ensureComment, ensureTask } from '../github/comments.js';
 import { planText } from '../report/plan.js';
 import { pullBody, pullTitle } from '../report/pull.js';
 import { taskBody, taskTitle } from '../report/task.js';
-import { dropSaved, push, replaySaved, save } from './git-writes.js';
+import { readDossier } from '../store/dossiers.js';
+import { dropSaved, file, push, replaySaved, save } from './git-writes.js';
 import type { Reading } from './introspect.js';
 
 async function openPull(
-  github: GitHub,
+  { github, mirror }: Reading['world'],
   snapshot: Snapshot,
   write: Extract<Write, { kind: 'openPull' }>,
 ): Promise<void> {
   const { feature, trace } = locate(snapshot.epics, write.issue) ?? {};
   const issue = trace ?? feature;
   if (!issue) throw new Failure('changed', `#${write.issue} has left its Epic.`);
-  const body = pullBody(issue, write, snapshot.config.engine.test);
+  const dossier = await readDossier(mirror, write.issue, snapshot.ledger.items[write.issue]?.dossier);
+  const body = pullBody(issue, write, snapshot.config.engine.test, dossier);
   const { data } = await github.rest.pulls
     .create({ ...github.here, head: write.branch, base: write.base, title: pullTitle(issue), body })
     .catch((error: unknown) => {
@@ -40,14 +42,17 @@ async function openPull(
 
 /** Makes one write. Some learn what the ledger must record, and return it. */
 export async function perform(
-  { world: { github, mirror }, isOurs }: Reading,
+  { world, isOurs }: Reading,
   snapshot: Snapshot,
   write: Write,
 ): Promise<Entry | undefined> {
+  const { github, mirror } = world;
   const { here, rest } = github;
   switch (write.kind) {
     case 'save':
       return save(mirror, snapshot, write);
+    case 'file':
+      return file(mirror, snapshot, write);
     case 'replay':
       return replaySaved(mirror, write);
     case 'handOver': {
@@ -79,14 +84,16 @@ export async function perform(
       await dropSaved(mirror, write);
       break;
     case 'openPull':
-      await openPull(github, snapshot, write);
+      await openPull(world, snapshot, write);
       break;
     case 'retarget':
       await rest.pulls.update({ ...here, pull_number: write.pull, base: write.base });
       break;
     case 'verdict': {
       const state = write.passed ? 'success' : 'failure';
-      const description = `The tests ${write.passed ? 'passed' : 'failed'} when the engine ran them on this tree.`;
+      const description = write.passed
+        ? 'The tests passed when the engine ran them on this tree.'
+        : 'The engine could not prove this tree.';
       await rest.repos.createCommitStatus({ ...here, sha: write.commit, context: VERIFY_STATUS, state, description });
       break;
     }

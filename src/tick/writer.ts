@@ -10,7 +10,16 @@ import type { Reading } from './introspect.js';
 import type { World } from './world.js';
 
 /** Writes that change nothing that a snapshot holds, but for the ledger. */
-const UNSEEN: readonly Write['kind'][] = ['reply', 'sayGo', 'showPlan', 'handOver', 'save', 'replay', 'dropSaved'];
+const UNSEEN: readonly Write['kind'][] = [
+  'reply',
+  'sayGo',
+  'showPlan',
+  'handOver',
+  'save',
+  'file',
+  'replay',
+  'dropSaved',
+];
 
 /** The one dry-run switch: every write of the engine is made through this, or not at all. */
 async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): Promise<{ made: T } | undefined> {

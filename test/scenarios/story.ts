@@ -90,7 +90,14 @@ export class Story {
     const plate = {
       version: '1.2',
       autonomy: autonomy === null ? undefined : { risk_tolerance: 'medium', token_budget: budget, ...autonomy },
-      engine: { agent, test: 'node test/all.mjs', checks: ['build'], ...this.setting.engine, ...engine },
+      engine: {
+        agent,
+        test: 'node test/all.mjs',
+        checks: ['build'],
+        confine: false,
+        ...this.setting.engine,
+        ...engine,
+      },
     };
     this.github.admin.commit(this.setting.defaultBranch ?? 'main', { '.plate': JSON.stringify(plate) });
   }

@@ -2,7 +2,7 @@ name: PLATE autonomy engine
 description: The JavaScript action inside plate/autonomy. Use the root action or the reusable workflow instead.
 inputs:
   command:
-    description: cycle, tick, work, wake or status.
+    description: cycle, status or iterate; or the reusable workflow's tick, prepare, work and wake.
     default: cycle
   risk:
     description: Replaces the tolerance in .plate for this run and the work it admits. One of off, low, medium, high.
@@ -28,8 +28,20 @@ inputs:
   model-key:
     description: The model provider's key. No agent, setup or test is given it.
     default: ''
+  goal:
+    description: For the iterate command, what the agent should achieve in the workspace.
+    default: ''
+  until:
+    description: For the iterate command, the shell command that succeeds once the goal is met. By default, engine.test.
+    default: ''
+  agent:
+    description: For the iterate command, claude, codex, gemini, copilot or a command. By default, engine.agent.
+    default: ''
+  setup-outcome:
+    description: For the work command, the outcome of the step that ran the setup action.
+    default: ''
   order:
-    description: For the work command, the order field of one entry in a tick's matrix.
+    description: For the prepare and work commands, the order field of one entry in a tick's matrix.
     default: ''
 outputs:
   matrix:

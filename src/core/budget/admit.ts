@@ -1,8 +1,9 @@
 import { askPerson, note, record, type Step, step, type Wait, waitFor, type Want } from '../effects.js';
 import { apply } from '../ledger/entries.js';
 import { type Hold, type Ledger, NO_USAGE } from '../ledger/ledger.js';
+import { suitesFor } from '../proof/suites.js';
 import type { Snapshot } from '../snapshot.js';
-import { count, digest } from '../text.js';
+import { count, digest, dollars } from '../text.js';
 import { after, HOUR, MINUTE } from '../time.js';
 import { DOING } from '../work/want.js';
 import { type Breach, breaches, holdSize } from './budget.js';
@@ -25,9 +26,10 @@ function holdFor({ config, ledger, now, run }: Snapshot, { kind, issue, base, on
 }
 
 function overBudget(hold: Hold, { key, cap, forGood }: Breach): Wait {
-  const reason = `its hold of ${count(hold.tokens, 'token')} would pass the budget of ${cap}`;
+  const money = key === 'cost_ceiling_usd';
+  const reason = `its hold of ${money ? dollars(hold.usd) : count(hold.tokens, 'token')} would pass the budget of ${cap}`;
   const raise = `Raise \`autonomy.${key}\` in \`.plate\``;
-  if (forGood) return askPerson(hold.issue, reason, `${raise}, or lower \`engine.hold_tokens\`.`);
+  if (forGood) return askPerson(hold.issue, reason, `${raise}, or lower \`engine.hold_${money ? 'usd' : 'tokens'}\`.`);
   if (key.endsWith('per_cycle')) return waitFor('event', hold.issue, `${reason} until other work ends`);
   return askPerson(hold.issue, reason, `${raise}, or leave it for the first run of the next UTC day.`);
 }
@@ -35,7 +37,8 @@ function overBudget(hold: Hold, { key, cap, forGood }: Breach): Wait {
 /** Turns ready work into holds, in order, as far as the runner limit and every cap allow. */
 export function* admit(snapshot: Snapshot, wants: readonly Want[]): Generator<Step | Wait> {
   const { config, now, run } = snapshot;
-  const { max_parallel: slots, agent, test } = config.engine;
+  const { max_parallel: slots, agent } = config.engine;
+  const test = suitesFor(config.engine).length > 0;
   let ledger: Ledger = snapshot.ledger;
   // Test runs go first: they are short, and others wait behind them.
   for (const want of wants.toSorted((a, b) => Number(b.kind === 'verify') - Number(a.kind === 'verify'))) {

@@ -3,16 +3,36 @@ import { type Ledger, NO_USAGE, total, type Usage } from '../ledger/ledger.js';
 import { count, dollars } from '../text.js';
 import { dayOf, type Instant } from '../time.js';
 
-const USUAL_HOLD_TOKENS = 300_000;
-/** PLATE's flat rate, for an agent whose price is unknown. */
-const USD_PER_TOKEN = 0.002 / 1000;
+export const USUAL_HOLD_TOKENS = 300_000;
+/** PLATE's flat rate, for an agent that has no provider behind the meter and so is charged its hold. */
+const FLAT_USD_PER_TOKEN = 2 / 1e6;
+/** A coding model's usual mix of input and output, with room for the worst case of the last request. */
+const MODEL_USD_PER_TOKEN = 10 / 1e6;
+/** Less than this would stop a model within a few requests, so fewer items run at once instead. */
+const LEAST_USEFUL_USD = 1;
+
+/** The dollars that go with a hold of some tokens. */
+export function dollarsFor({ autonomy, engine }: Config, tokens: number): number {
+  if (engine.hold_usd !== undefined) return engine.hold_usd;
+  if (typeof engine.agent !== 'string' && !engine.provider_url) return tokens * FLAT_USD_PER_TOKEN;
+  // Under a ceiling of nothing, the hold must be refused, not made empty.
+  const ceiling = autonomy.cost_ceiling_usd || Infinity;
+  const share = Math.max(ceiling / engine.max_parallel, Math.min(ceiling, LEAST_USEFUL_USD));
+  return Math.min(Math.max(tokens * MODEL_USD_PER_TOKEN, LEAST_USEFUL_USD), share);
+}
+
+/** Whether the meter must keep to a hold's dollars. With no ceiling they are only counted. */
+export function dollarsBind({ autonomy, engine }: Config): boolean {
+  return autonomy.cost_ceiling_usd !== null || engine.hold_usd !== undefined;
+}
 
 /** What one agent run sets aside. */
-export function holdSize({ autonomy, engine }: Config): Usage {
+export function holdSize(config: Config): Usage {
+  const { autonomy, engine } = config;
   const { daily, per_cycle: perCycle } = autonomy.token_budget;
   const share = Math.floor(Math.min(perCycle / engine.max_parallel, daily, USUAL_HOLD_TOKENS));
   const tokens = engine.hold_tokens ?? Math.max(1, share);
-  return total([{ tokens, usd: tokens * USD_PER_TOKEN }]);
+  return total([{ tokens, usd: dollarsFor(config, tokens) }]);
 }
 
 /** Settled spend and open holds that count on the day of `now`. */

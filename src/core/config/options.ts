@@ -1,6 +1,6 @@
 import { TOLERANCES } from '../risk/levels.js';
+import { agentOptions, confinementOptions, testOptions } from './worker-options.js';
 
-const command = { type: 'string', minLength: 1 } as const;
 const names = { type: 'array', items: { type: 'string', minLength: 1 } } as const;
 
 /** Exactly PLATE's keys, because PLATE rejects others here. */
@@ -71,17 +71,9 @@ export const engine = {
   default: {},
   additionalProperties: false,
   properties: {
-    agent: {
-      title: '{ "command": "…" }',
-      type: 'object',
-      additionalProperties: false,
-      required: ['command'],
-      properties: { command },
-      description: 'The agent that builds. Nothing is built without one.',
-    },
-    setup: { ...command, description: 'Prepares a fresh checkout, such as `npm ci`.' },
-    test: { ...command, description: 'Runs the tests. Nothing is built without it.' },
-    env: { ...names, default: [], description: 'Variables that the agent, setup and tests may see.' },
+    ...agentOptions,
+    ...testOptions,
+    ...confinementOptions,
     checks: {
       ...names,
       description: "Checks that make a pull request green. Absent, they come from the target's rules and workflows.",
@@ -115,6 +107,12 @@ export const engine = {
       type: 'integer',
       minimum: 1,
       description: 'Tokens held for one agent run. Absent, `per_cycle / max_parallel`, and at most 300,000.',
+    },
+    hold_usd: {
+      type: 'number',
+      minimum: 0,
+      description:
+        'Dollars held for one agent run. Absent, $10 for a million held tokens, within a share of the ceiling.',
     },
     work_minutes: {
       type: 'number',

@@ -16,7 +16,7 @@ interface Answer {
 
 const USAGE =
   'The commands are `/plate plan`, `/plate go`, `/plate retry #N`, `/plate skip #N`, `/plate pause` and `/plate resume`.';
-const FORGET_REFUSALS = record({ kind: 'ledger', set: { refusals: {} } });
+const FORGET_REFUSALS = record({ kind: 'ledger', set: { refusals: {}, fault: undefined, bases: undefined } });
 
 function answerOnEpic(snapshot: Snapshot, { name, subject }: Request, { by, at }: Pick<Command, 'by' | 'at'>): Answer {
   const epic = snapshot.epics.find(({ number }) => number === subject);
@@ -62,6 +62,7 @@ function answer(snapshot: Snapshot, request: Request, command: Command): Answer 
     attempts: 0,
     tokens: 0,
     parked: undefined,
+    blocked: undefined,
     task: undefined,
     conflict: undefined,
     failed: undefined,

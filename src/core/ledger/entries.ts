@@ -19,12 +19,16 @@ export type Entry =
   | { kind: 'epic'; issue: number; set?: TrackedEpic }
   | { kind: 'command'; id: number; set?: HandledCommand }
   | { kind: 'refusal'; key: string; set?: Refusal }
+  | { kind: 'base'; key: string; set: true | string }
   | {
       kind: 'ledger';
-      set: Partial<Pick<Ledger, 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands'>>;
+      set: Partial<
+        Pick<Ledger, 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands' | 'fault' | 'bases'>
+      >;
     };
 
 const DAYS_KEPT = 31;
+const BASES_KEPT = 8;
 
 function put<T>(records: Record<string, T>, key: string | number, value: T | undefined): Record<string, T> {
   const rest = Object.fromEntries(Object.entries(records).filter(([other]) => other !== String(key)));
@@ -69,6 +73,10 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
       return { ...ledger, commands: put(ledger.commands, entry.id, entry.set) };
     case 'refusal':
       return { ...ledger, refusals: put(ledger.refusals, entry.key, entry.set) };
+    case 'base': {
+      const bases = Object.entries(put(ledger.bases ?? {}, entry.key, entry.set));
+      return { ...ledger, bases: Object.fromEntries(bases.slice(-BASES_KEPT)) };
+    }
     case 'ledger':
       return { ...ledger, ...entry.set };
   }

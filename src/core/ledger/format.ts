@@ -56,7 +56,10 @@ const readLedger = reader<Ledger>(
         record({}, { risk: { enum: TOLERANCES }, approval: record({ by: text, at: text, outside: table(text) }) }),
       ),
       items: table(
-        record({ epic: amount, attempts: amount, tokens: amount }, { tolerance: { enum: TOLERANCES }, saved }),
+        record(
+          { epic: amount, attempts: amount, tokens: amount },
+          { tolerance: { enum: TOLERANCES }, saved, dossier: shaSchema },
+        ),
       ),
       commands: table(record({ at: text })),
       refusals: table(record({ until: text })),

@@ -40,6 +40,8 @@ export interface Saved {
   on: string;
   /** The branch head that it was made from and will replace. */
   replaces?: string;
+  /** Its agent had not finished, so it is continued, never merely tested. */
+  unfinished?: boolean;
 }
 
 /** What an agent cannot go on without. The text is the agent's own, so it is quoted wherever it is shown. */
@@ -66,8 +68,10 @@ export interface Item {
   saved?: Saved;
   /** The latest trees on which the engine saw the tests pass. */
   passed?: string[];
-  /** Why the last attempt fell short, and the tree that it left, if any. */
-  failed?: { reason: string; tree?: string };
+  /** Why the last attempt fell short, and the tree that it left, if any. With `review`, only a person can judge it. */
+  failed?: { reason: string; tree?: string; review?: boolean };
+  /** The commit that holds its evidence and usage. */
+  dossier?: string;
   /** A commit that does not apply cleanly to another. */
   conflict?: { head: string; onto: string };
   parked?: { reason: string; fix: string };
@@ -105,6 +109,19 @@ export interface Refusal {
   brief: boolean;
 }
 
+/** What stopped work through no fault of its own, such as a missing key. */
+export interface Fault {
+  reason: string;
+  fix: string;
+  /** Whether it stopped a test run, and not only an agent. */
+  stopsTests: boolean;
+  /** A digest of the settings that it happened under. */
+  config: string;
+  count: number;
+  at: Instant;
+  until: Instant;
+}
+
 export interface HandledCommand {
   at: Instant;
   /** An answer that is still to be posted. */
@@ -128,6 +145,9 @@ export interface Ledger {
   /** By comment id. */
   commands: Record<number, HandledCommand>;
   refusals: Record<string, Refusal>;
+  fault?: Fault;
+  /** The latest bases, by tree and settings: `true` if the tests pass there, or else why not. */
+  bases?: Record<string, true | string>;
   /** Runs dispatched for a short wait since anything last moved. */
   looks: number;
 }

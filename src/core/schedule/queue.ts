@@ -3,7 +3,7 @@ import { holdOn } from '../ledger/ledger.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import type { Trace } from '../spec/tree.js';
 import type { Stack } from '../stack/chain.js';
-import { branchOf, endedPullOf, failureOf, openPullOf } from '../stack/progress.js';
+import { branchOf, endedPullOf, failureOf, needsReview, openPullOf } from '../stack/progress.js';
 import { quote } from '../text.js';
 import { whenSpent } from '../work/want.js';
 import { whyUnapproved } from './gates.js';
@@ -24,9 +24,9 @@ export function hasJoined({ snapshot }: Stack, { number, state }: Trace): boolea
 export function flawOf({ snapshot }: Stack, issue: number): string | undefined {
   const { saved, conflict } = snapshot.ledger.items[issue] ?? {};
   if (!saved) return undefined;
-  return conflict?.head === saved.head
-    ? 'it conflicts with the top of the stack'
-    : failureOf(snapshot, issue, saved.tree);
+  if (conflict?.head === saved.head) return 'it conflicts with the top of the stack';
+  if (needsReview(snapshot, issue, saved.tree)) return undefined;
+  return failureOf(snapshot, issue, saved.tree) ?? (saved.unfinished ? 'it is unfinished' : undefined);
 }
 
 function whyAside(stack: Stack, trace: Trace): Move | undefined {

@@ -10,7 +10,7 @@ import { branchName } from './branches.js';
 import type { Stack } from './chain.js';
 import { whyNotGreen } from './green.js';
 import { labelsBehind } from './land.js';
-import { branchOf, isProved, openPullOf } from './progress.js';
+import { branchOf, isProved, needsReview, openPullOf } from './progress.js';
 
 function publish(stack: Stack, trace: Trace, saved: Saved): Move {
   const { snapshot, epic, feature, root, rootExists, pulls, tip } = stack;
@@ -18,6 +18,7 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
   const existing = branchOf(snapshot, issue);
   const branch = existing?.name ?? snapshot.ledger.items[issue]?.branch ?? branchName('trace', trace);
   const risk = riskOf(snapshot, labelsBehind(stack, trace));
+  const passed = isProved(snapshot, saved.tree);
   const makeRoot: Effect[] = [
     note(feature.number, { epic: epic.number, branch: root.name }),
     { kind: 'push', branch: root.name, commit: saved.base, expected: null },
@@ -28,7 +29,7 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
     `Opened the pull request for #${issue} on ${quote(tip.name)}.`,
     note(issue, { branch }),
     ...(rootExists ? [] : makeRoot),
-    ...(existing?.oid === saved.head ? [] : [push, { kind: 'verdict', commit: saved.head, passed: true } as const]),
+    ...(existing?.oid === saved.head ? [] : [push, { kind: 'verdict', commit: saved.head, passed } as const]),
     { kind: 'openPull', issue, branch, base: tip.name, risk, closes: [issue], below: pulls.at(-1)?.number },
     note(issue, { saved: undefined }),
   );
@@ -56,7 +57,7 @@ function join(stack: Stack, trace: Trace): Move {
   // The root may move on at any time; the bottom pull request catches up when it is about to merge.
   const onRoot = tip === root && saved.on === root.name;
   if (saved.base !== tip.oid && !onRoot) return replay(saved.head, saved.base);
-  if (isProved(snapshot, saved.tree)) return publish(stack, trace, saved);
+  if (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree)) return publish(stack, trace, saved);
   return want(snapshot, { kind: 'verify', issue, epic: epic.number, base: saved.head, on: tip.name });
 }
 

@@ -8,7 +8,7 @@ import { want } from '../work/want.js';
 import type { Branch } from './branches.js';
 import type { Stack } from './chain.js';
 import { heldRuns, missedCi, whyNotGreen } from './green.js';
-import { endedPullOf, failureOf, isProved } from './progress.js';
+import { endedPullOf, failureOf, isProved, needsReview } from './progress.js';
 import { type OpenPull, VERIFY_STATUS } from './pull.js';
 import { isCurrent, restack } from './restack.js';
 
@@ -60,7 +60,8 @@ function* upkeep(stack: Stack, issue: Issue, pull: OpenPull): Generator<Move> {
   const remove = RISKS.filter((lower) => exceeds(risk, lower))
     .map((lower) => `risk:${lower}`)
     .filter((label) => pull.labels.includes(label));
-  const add = pull.labels.includes(`risk:${risk}`) ? [] : [`risk:${risk}`];
+  const review = needsReview(snapshot, number, pull.head.tree) ? ['need:human-review'] : [];
+  const add = [`risk:${risk}`, ...review].filter((label) => !pull.labels.includes(label));
   if (add.length + remove.length > 0) yield step(number, undefined, { kind: 'label', issue: pull.number, add, remove });
   const passed = isProved(snapshot, pull.head.tree);
   const shown = pull.ci?.checks.find(({ name }) => name === VERIFY_STATUS)?.state;
@@ -87,6 +88,8 @@ function decide(stack: Stack, issue: Issue, pull: OpenPull, onto: Branch | undef
   if (pull.draft) return askPerson(number, `${here} is a draft`, 'Mark it ready for review.');
   if (!isProved(snapshot, pull.head.tree)) {
     const failure = failureOf(snapshot, number, pull.head.tree);
+    if (failure && needsReview(snapshot, number, pull.head.tree))
+      return askPerson(number, `on ${here}, ${failure}`, 'Review it, then merge it by hand or push a fix.');
     if (failure)
       return askPerson(
         number,

@@ -52,3 +52,9 @@ export function failureOf({ ledger }: Snapshot, issue: number, tree: string): st
   const failed = ledger.items[issue]?.failed;
   return failed?.tree === tree ? failed.reason : undefined;
 }
+
+/** Whether a tree's tests pass, but its proof left something that only a person can judge. */
+export function needsReview({ ledger }: Snapshot, issue: number, tree: string): boolean {
+  const failed = ledger.items[issue]?.failed;
+  return failed?.tree === tree && failed.review === true;
+}

@@ -6,19 +6,41 @@ import { holdSchema, shaSchema } from '../ledger/format.js';
 import type { Hold } from '../ledger/ledger.js';
 import { reader } from '../schema.js';
 
+/** The names of the scenarios that a Trace claims, and of its Feature's others. */
+export interface Claims {
+  scenarios: string[];
+  otherScenarios: string[];
+}
+
 /** All that a worker needs, fixed by the tick. The worker reads no issue, so no later edit can reach its agent. */
 export interface Order {
   hold: Hold;
   engine: Engine;
+  /** The default branch's commit, which the settings came from. */
+  policy: string;
+  /** Whether the meter keeps to the hold's dollars as well as its tokens. */
+  dollarsBind: boolean;
   brief: string;
+  claims?: Claims;
+  /** Whether the tests are already known to pass on the hold's base. */
+  soundBase?: boolean;
+  /** For a test run: the commit that the change must be proved against. */
+  since?: string;
   /** A saved commit whose change the agent goes on from. */
   carry?: string;
 }
 
 const readOrder = reader<Order>({
   type: 'object',
-  required: ['hold', 'engine', 'brief'],
-  properties: { hold: holdSchema, engine, brief: { type: 'string' }, carry: shaSchema },
+  required: ['hold', 'engine', 'policy', 'brief'],
+  properties: {
+    hold: holdSchema,
+    engine,
+    brief: { type: 'string' },
+    policy: shaSchema,
+    carry: shaSchema,
+    since: shaSchema,
+  },
 });
 
 /** Compressed, because the runner drops a job output in which any masked value occurs. */

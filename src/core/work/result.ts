@@ -1,6 +1,7 @@
 import { shaSchema, usageSchema } from '../ledger/format.js';
 import type { Blocked, Usage } from '../ledger/ledger.js';
 import { LIMITS } from '../passes/message.js';
+import { type Evidence, evidenceSchema } from '../proof/evidence.js';
 import { reader } from '../schema.js';
 
 export const RESULT_FILE = 'result.json';
@@ -10,14 +11,6 @@ export const TRANSCRIPT_FILE = 'transcript.txt';
 export const BUNDLE_REF = 'refs/heads/result';
 export const MAX_RESULT_BYTES = 100 * 1024 * 1024;
 
-/** What the engine saw when it ran the tests on one tree. */
-export interface Evidence {
-  tree: string;
-  passed: boolean;
-  /** The end of a failing run's output. */
-  detail: string;
-}
-
 export interface Result {
   format: 1;
   hold: string;
@@ -26,8 +19,15 @@ export interface Result {
   /** The tree in the bundle, if the agent changed anything. */
   tree?: string;
   evidence?: Evidence;
+  /** The tests on the hold's base, where they were run. If they failed, no agent was started. */
+  base?: Evidence;
+  passes?: number;
+  /** What stopped it, where that is no fault of the work. */
+  fault?: { reason: string; fix: string };
   /** Why the work stopped short. */
   problem?: string;
+  /** Hosts that confinement kept its commands from, which may be why they failed. */
+  refusedHosts?: string[];
   blocked?: Blocked;
   revealed?: string[];
 }
@@ -61,12 +61,12 @@ export const readResult = reader<Result>({
     hold: { type: 'string' },
     usage: { ...usageSchema, type: ['object', 'null'] },
     tree: shaSchema,
-    evidence: {
-      type: 'object',
-      required: ['tree', 'passed', 'detail'],
-      properties: { tree: shaSchema, passed: { type: 'boolean' }, detail: sentence },
-    },
+    evidence: evidenceSchema,
+    base: evidenceSchema,
+    passes: { type: 'integer', minimum: 0 },
+    fault: { type: 'object', required: ['reason', 'fix'], properties: { reason: sentence, fix: sentence } },
     problem: sentence,
+    refusedHosts: { type: 'array', maxItems: 5, items: upTo(100) },
     blocked: {
       type: 'object',
       additionalProperties: false,

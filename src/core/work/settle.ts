@@ -1,57 +1,98 @@
 import { type Effect, note, record, type Step, step } from '../effects.js';
-import { type Hold, type Item, NO_USAGE } from '../ledger/ledger.js';
+import { type Hold, NO_USAGE, type Usage } from '../ledger/ledger.js';
 import { protectedAmong } from '../risk/protected.js';
 import type { Snapshot } from '../snapshot.js';
+import { locate } from '../spec/tree.js';
 import { list, quote } from '../text.js';
-import type { Ending, Result } from './result.js';
+import { noteObstacles } from './obstacles.js';
+import type { Change, Ending, Result } from './result.js';
+import { parkedFor, verdict } from './verdict.js';
 
-const TREES_KEPT = 3;
+const FINDINGS_KEPT = 8;
 
-/** What a result proves about a tree. Evidence for any other tree proves nothing. */
-function verdict(item: Item | undefined, { evidence, problem }: Result, tree: string | undefined): Partial<Item> {
-  if (!evidence || evidence.tree !== tree) {
-    return { failed: { tree, reason: problem ? quote(problem, 300) : 'the agent changed nothing' } };
-  }
-  if (!evidence.passed) return { failed: { tree, reason: `the tests failed: ${quote(evidence.detail, 300)}` } };
-  return { failed: undefined, passed: [...(item?.passed ?? []), evidence.tree].slice(-TREES_KEPT) };
+function chargeOf(hold: Hold, usage: Usage | null): Usage {
+  return usage ?? { tokens: hold.tokens, usd: hold.usd };
 }
 
-function settleOne({ ledger, config }: Snapshot, hold: Hold, ending: Ending): Step {
+function settle(hold: Hold, usage: Usage | null, attempt: boolean): Effect {
+  return record({ kind: 'settle', hold, usage: chargeOf(hold, usage), attempt });
+}
+
+/** Keeps what a Trace's pull request will show. One that is already open has had its say. */
+function file(snapshot: Snapshot, hold: Hold, { usage, passes = 0, evidence }: Result): Effect[] {
+  const { id, issue, kind, at } = hold;
+  const spent = passes > 0 || (kind !== 'verify' && !usage);
+  if (snapshot.open.some(({ branch }) => branch === snapshot.ledger.items[issue]?.branch)) return [];
+  const charges = spent ? { [id]: { kind, ...chargeOf(hold, usage), passes, metered: usage !== null } } : {};
+  return spent || evidence ? [{ kind: 'file', issue, at, add: { charges, evidence } }] : [];
+}
+
+/** The Feature keeps a copy, since a Trace is forgotten once it has merged. */
+function noteRevealed({ epics, ledger }: Snapshot, issue: number, { revealed = [] }: Result): Effect[] {
+  const at = locate(epics, issue);
+  if (!at?.trace || revealed.length === 0) return [];
+  const others = (ledger.items[at.feature.number]?.revealed ?? []).filter((line) => !line.startsWith(`#${issue}: `));
+  const all = [...others, ...revealed.map((line) => `#${issue}: ${line}`)].slice(-FINDINGS_KEPT);
+  return [note(issue, { revealed }), note(at.feature.number, { epic: at.epic.number, revealed: all })];
+}
+
+/** What becomes of a result, and whether it cost an attempt. */
+function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change): [string, boolean, ...Effect[]] {
   const { issue, kind } = hold;
-  const settle = (usage: Result['usage'], attempt: boolean): Effect =>
-    record({ kind: 'settle', hold, usage: usage ?? { tokens: hold.tokens, usd: hold.usd }, attempt });
+  const { fault, base, blocked, evidence } = result;
+  const item = snapshot.ledger.items[issue];
+  const touched = protectedAmong(change?.paths ?? [], snapshot.config.engine.protected_paths);
+  if (touched.length > 0) {
+    const reason = `its change touches protected paths (${list(touched.map((path) => quote(path)))})`;
+    const handOver: Effect = { kind: 'handOver', issue, epic: item?.epic ?? 0, reason, patch: change?.patch };
+    return [`Handed #${issue} to a person: ${reason}.`, true, handOver];
+  }
+  const unfinished = !evidence || Boolean(fault ?? blocked ?? result.problem);
+  const work = change && { tree: change.tree, base: hold.base, on: hold.on, ...(unfinished && { unfinished }) };
+  const save: Effect[] = work ? [{ kind: 'save', issue, at: hold.at, work }] : [];
+  if (fault) return [`The ${kind} of #${issue} could not go on: ${quote(fault.reason, 400)}.`, false, ...save];
+  if (base?.passed === false) return [`Spent nothing on #${issue}: its base is already red.`, false];
+  if (blocked) {
+    const parked = note(issue, { blocked, parked: parkedFor(issue, blocked) });
+    return [`Parked #${issue}: its agent is blocked.`, false, ...save, parked];
+  }
+  const found = verdict(item, result, kind === 'verify' ? evidence?.tree : (change?.tree ?? item?.failed?.tree));
+  const { failed } = found;
+  const says = failed
+    ? `The ${kind} of #${issue} ${failed.review ? 'needs a person' : 'fell short'}: ${failed.reason}.`
+    : `The tests pass on #${issue}.`;
+  // A test run that reaches a verdict costs no attempt.
+  return [says, kind !== 'verify' || !evidence, ...save, note(issue, { ...found, blocked: undefined })];
+}
+
+function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
+  const { issue } = hold;
   if (ending.kind === 'unstarted')
-    return step(issue, `Freed the hold of #${issue}: its job never started.`, settle(NO_USAGE, false));
-  const item = ledger.items[issue];
+    return step(issue, `Freed the hold of #${issue}: its job never started.`, settle(hold, NO_USAGE, false));
   if (ending.kind === 'lost') {
-    const failed = { tree: item?.failed?.tree, reason: ending.reason };
+    const failed = { tree: snapshot.ledger.items[issue]?.failed?.tree, reason: ending.reason };
     return step(
       issue,
       `Charged #${issue} its whole hold: ${ending.reason}.`,
-      settle(null, true),
+      ...file(snapshot, hold, { format: 1, hold: hold.id, usage: null }),
+      settle(hold, null, true),
       note(issue, { failed }),
     );
   }
   const { result, change } = ending;
-  const touched = protectedAmong(change?.paths ?? [], config.engine.protected_paths);
-  if (touched.length > 0) {
-    const reason = `its change touches protected paths (${list(touched.map((path) => quote(path)))})`;
-    const handOver: Effect = { kind: 'handOver', issue, epic: item?.epic ?? 0, reason, patch: change?.patch };
-    return step(issue, `Handed #${issue} to a person: ${reason}.`, handOver, settle(result.usage, true));
-  }
-  const found = verdict(item, result, kind === 'verify' ? result.evidence?.tree : (change?.tree ?? item?.failed?.tree));
-  const save: Effect[] = change
-    ? [{ kind: 'save', issue, at: hold.at, work: { tree: change.tree, base: hold.base, on: hold.on } }]
-    : [];
-  const charged = result.usage ? '' : ' Its agent is not metered, so it is charged its hold.';
+  const [says, attempt, ...effects] = judge(snapshot, hold, result, change);
+  const flaky = [result.base, result.evidence].filter((evidence) => evidence?.flaky);
+  const flakes = list([...new Set(flaky.flatMap((evidence) => evidence?.flakes ?? []))].map((name) => quote(name)));
   return step(
     issue,
-    (found.failed ? `The ${kind} of #${issue} fell short: ${found.failed.reason}.` : `The tests pass on #${issue}.`) +
-      charged,
-    ...save,
-    // A test run that reaches a verdict costs no attempt.
-    settle(result.usage, kind !== 'verify' || !result.evidence),
-    note(issue, found),
+    says +
+      (flaky.length > 0 ? ` The suite is flaky: ${flakes || 'it'} failed once, then passed.` : '') +
+      (result.usage ? '' : ' Its agent is not metered, so it is charged its hold.'),
+    ...file(snapshot, hold, result),
+    ...effects,
+    ...noteRevealed(snapshot, issue, result),
+    ...noteObstacles(snapshot, hold, result),
+    settle(hold, result.usage, attempt),
   );
 }
 

@@ -4,6 +4,7 @@ import { holdOn, type WorkKind } from '../ledger/ledger.js';
 import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { count } from '../text.js';
+import { whyBaseIsRed, whyFaulted } from './obstacles.js';
 
 export const DOING: Record<WorkKind, string> = { build: 'building', repair: 'repairing', verify: 'testing' };
 
@@ -34,5 +35,11 @@ export function want(snapshot: Snapshot, work: Omit<Want, 'is'>): Want | Wait {
     toleranceFor(snapshot, epic, issue) === 'off'
       ? askPerson(issue, 'the risk tolerance is `off`', TURN_ON)
       : undefined;
-  return whileWorking(snapshot, issue) ?? off ?? whenSpent(snapshot, issue, kind) ?? { is: 'want', ...work };
+  return (
+    whileWorking(snapshot, issue) ??
+    off ??
+    whenSpent(snapshot, issue, kind) ??
+    whyBaseIsRed(snapshot, work) ??
+    whyFaulted(snapshot, work) ?? { is: 'want', ...work }
+  );
 }

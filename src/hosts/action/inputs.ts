@@ -1,12 +1,13 @@
 import { getInput } from '@actions/core';
 import { context } from '@actions/github';
 import type { Inputs } from '../../app/requests.js';
-import { parseChoice, parseIssueNumber } from '../../core/config/inputs.js';
+import type { Engine } from '../../core/config/config.js';
+import { parseAgent, parseChoice, parseIssueNumber } from '../../core/config/inputs.js';
 import { Failure } from '../../core/failure.js';
 import { TOLERANCES } from '../../core/risk/levels.js';
 import { quote } from '../../core/text.js';
 
-const COMMANDS = ['cycle', 'tick', 'work', 'wake', 'status'] as const;
+const COMMANDS = ['cycle', 'tick', 'prepare', 'work', 'wake', 'status', 'iterate'] as const;
 
 export interface ActionInputs {
   command: (typeof COMMANDS)[number];
@@ -15,6 +16,9 @@ export interface ActionInputs {
   token: string;
   app?: { appId: string; appKey: string };
   order: string;
+  modelKey: string;
+  setupFailed: boolean;
+  goal: { goal: string; until: string; overrides: Partial<Engine> };
 }
 
 /** Who sent a manual dispatch, if it carried `risk`. A `risk` that the workflow file sets is the repository's own policy. */
@@ -27,7 +31,7 @@ function riskTypedBy(risk: string): string | undefined {
 }
 
 export function readInputs(): ActionInputs {
-  const [risk, epic, procedure] = [getInput('risk'), getInput('epic'), getInput('procedure')];
+  const [risk, epic, procedure, agent] = [getInput('risk'), getInput('epic'), getInput('procedure'), getInput('agent')];
   const [token, appId, appKey] = [getInput('github-token'), getInput('app-id'), getInput('app-key')];
   if (procedure)
     throw new Failure(
@@ -59,5 +63,12 @@ export function readInputs(): ActionInputs {
     token,
     app: appId ? { appId, appKey } : undefined,
     order: getInput('order'),
+    modelKey: getInput('model-key'),
+    setupFailed: getInput('setup-outcome') === 'failure',
+    goal: {
+      goal: getInput('goal'),
+      until: getInput('until'),
+      overrides: { agent: agent ? parseAgent('Input `agent`', agent) : undefined },
+    },
   };
 }

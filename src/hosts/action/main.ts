@@ -4,14 +4,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect, type World } from '../../app/connect.js';
 import { runCycles, sayWaits } from '../../app/cycle.js';
-import { type Upload, workJob } from '../../app/job.js';
+import { defaultPlate, iterate } from '../../app/iterate.js';
+import { prepareJob, type Upload, workJob } from '../../app/job.js';
 import { status, tick, type Ticked, wake } from '../../app/requests.js';
-import { explain } from '../../core/failure.js';
+import { explain, Failure } from '../../core/failure.js';
 import { decodeOrder, encodeOrder } from '../../core/work/order.js';
+import { iterateLines } from '../../report/iterate.js';
 import { statusLines, tickReport, tickSummary } from '../../report/status.js';
 import { interruption } from '../interruption.js';
 import { logLine } from '../log-line.js';
 import { type ActionInputs, readInputs } from './inputs.js';
+import { runnerKit } from './kit.js';
 
 const upload: Upload = async (name, files, folder, retentionDays) => {
   // Only a work job needs this client, and it is most of the bundle.
@@ -33,7 +36,25 @@ async function conclude(world: World, ticked: Ticked): Promise<void> {
     });
 }
 
-async function perform(world: World, { command, run, order }: ActionInputs): Promise<void> {
+function workspace(): string {
+  const folder = process.env.GITHUB_WORKSPACE;
+  if (!folder) throw new Failure('input', 'GITHUB_WORKSPACE is not set.', 'Run this command in a workflow.');
+  return folder;
+}
+
+async function iterateHere(world: World, goal: ActionInputs['goal']): Promise<void> {
+  if (world.dryRun) {
+    world.say('Started the agent on its goal.');
+    return;
+  }
+  const plate = await defaultPlate(world);
+  const report = await iterate({ ...goal, cwd: workspace(), plate, kit: world.kit, signal: interruption() });
+  for (const line of iterateLines(report)) world.say(line);
+  setOutput('report', report);
+  if (!report.ok) setFailed('The goal was not reached.');
+}
+
+async function perform(world: World, { command, run, order, goal }: ActionInputs): Promise<void> {
   switch (command) {
     case 'tick': {
       const ticked = await tick(world, { ...run, reach: 'admit' });
@@ -45,6 +66,10 @@ async function perform(world: World, { command, run, order }: ActionInputs): Pro
         ...(await runCycles(world, run, { maxCycles: 1, signal: interruption() })),
         orders: [],
       });
+    case 'iterate':
+      return iterateHere(world, goal);
+    case 'prepare':
+      return prepareJob(world, decodeOrder(order), workspace());
     case 'work':
       return workJob(world, decodeOrder(order), interruption(), upload);
     case 'wake':
@@ -60,10 +85,12 @@ async function perform(world: World, { command, run, order }: ActionInputs): Pro
 try {
   const inputs = readInputs();
   const { command, dryRun, token, app } = inputs;
+  if (inputs.modelKey) setSecret(inputs.modelKey);
   const world = connect({
     env: process.env,
     host: command === 'cycle' ? 'step' : 'workflow',
     folder: await mkdtemp(join(process.env.RUNNER_TEMP ?? tmpdir(), 'plate-')),
+    kit: runnerKit(inputs),
     credential: app ? { ...app, minted: setSecret } : token,
     say: (sentence) => {
       info(logLine(sentence, dryRun));

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { explain, Failure } from '../../core/failure.js';
 import type { Options } from './commands.js';
+import type { PassOptions } from './passes.js';
 
 type Name = 'plan' | 'go' | 'status' | 'run' | 'loop';
 
@@ -14,6 +15,10 @@ function does(name: Name): (this: Command) => Promise<void> {
 
 const JSON_FLAG = ['--json', 'print one JSON object'] as const;
 const DRY_RUN = ['--dry-run', 'say what would happen, and write nothing'] as const;
+const MAX_PASSES = [
+  '--max-passes <n>',
+  'the most further passes that the agent may ask for, up to 12 (default: 8)',
+] as const;
 const ISSUE = ['<issue>', "the Epic's number"] as const;
 
 const program = new Command('plate')
@@ -67,6 +72,28 @@ driver('loop', 'run cycle after cycle')
   .option('--max-cycles <n>', 'stop after this many cycles')
   .option('--sleep-seconds <seconds>', 'the pause when nothing is ready')
   .option('--until-done', 'stop when no approved Epic is open');
+
+program
+  .command('iterate')
+  .description('have an agent work on this working tree in bounded passes; it needs no GitHub')
+  .requiredOption('--goal <text>', 'what to achieve')
+  .option('--until <command>', 'succeeds once the goal is met (default: engine.test)')
+  .option('--agent <agent>', 'claude, codex, gemini, copilot or a command (default: engine.agent)')
+  .option('--model <name>', "in place of the agent's default")
+  .option('--setup <command>', 'prepares a fresh checkout (default: engine.setup)')
+  .option(...MAX_PASSES)
+  .option('--max-tokens <n>', 'the most that it may spend (default: engine.hold_tokens, or 300000)')
+  .option('--no-confine', 'run the agent and the commands as plain processes')
+  .option(...JSON_FLAG)
+  .action(async (options: PassOptions) => (await import('./passes.js')).iterateCommand(options));
+
+program
+  .command('hook')
+  .description('answer the hooks of your own Codex or Claude Code')
+  .command('stop')
+  .description('read a Stop event on standard input, and grant another pass if it was earned')
+  .option(...MAX_PASSES)
+  .action(async (options: PassOptions) => (await import('./passes.js')).stopHook(options));
 
 try {
   await program.parseAsync();

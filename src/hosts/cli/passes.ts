@@ -1,0 +1,49 @@
+import { text } from 'node:stream/consumers';
+import { cacheFolder, localKit } from '../../app/kit.js';
+import { parseAgent, parseCount, parsePasses } from '../../core/config/inputs.js';
+import { MOST_PASSES } from '../../core/passes/marker.js';
+import { iterateLines } from '../../report/iterate.js';
+import { interruption } from '../interruption.js';
+import { logLine } from '../log-line.js';
+
+export interface PassOptions {
+  goal?: string;
+  until?: string;
+  agent?: string;
+  model?: string;
+  setup?: string;
+  maxPasses?: string;
+  maxTokens?: string;
+  confine?: boolean;
+  json?: boolean;
+}
+
+function passesOf({ maxPasses }: PassOptions): number | undefined {
+  return maxPasses === undefined ? undefined : parsePasses('--max-passes', maxPasses);
+}
+
+export async function iterateCommand(options: PassOptions): Promise<void> {
+  const { goal = '', until, agent, model, setup, maxTokens, json } = options;
+  const overrides = {
+    agent: agent === undefined ? undefined : parseAgent('--agent', agent),
+    model,
+    setup,
+    max_passes: passesOf(options),
+    hold_tokens: maxTokens === undefined ? undefined : parseCount('--max-tokens', maxTokens),
+    confine: options.confine === false ? false : undefined,
+  };
+  const { iterate, localPlate } = await import('../../app/iterate.js');
+  const [cwd, signal] = [process.cwd(), interruption()];
+  const plate = await localPlate(cwd);
+  const report = await iterate({ cwd, goal, until, plate, overrides, kit: localKit(process.env), signal });
+  const lines = json ? [JSON.stringify(report, undefined, 2)] : iterateLines(report).map((line) => logLine(line));
+  process.stdout.write(`${lines.join('\n')}\n`);
+  process.exitCode = signal.aborted ? 130 : Number(!report.ok);
+}
+
+export async function stopHook(options: PassOptions): Promise<void> {
+  const { answerStop } = await import('../../app/hook.js');
+  const most = passesOf(options) ?? MOST_PASSES;
+  const answer = await answerStop(await text(process.stdin), cacheFolder(process.env, 'turns'), most);
+  process.stdout.write(`${JSON.stringify(answer)}\n`);
+}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { Failure } from '../core/failure.js';
+import { WHY_ENDED } from '../core/passes/passes.js';
+import { suitesFor } from '../core/proof/suites.js';
+import type { Order } from '../core/work/order.js';
+import { BUNDLE_FILE, type Result } from '../core/work/result.js';
+import { carryOver } from '../git/checkout.js';
+import { readInstructions } from '../git/instructions.js';
+import { Recorder } from '../git/recorder.js';
+import { earlierWork, traceBrief } from '../report/brief.js';
+import { paragraphs } from '../report/fit.js';
+import { Examiner, LEAK } from './examiner.js';
+import { Fault } from './kit.js';
+import { runPasses } from './passes.js';
+import { checkBase } from './proof/prove.js';
+import type { Session } from './session.js';
+import { type Site, sourceOf } from './site.js';
+import { lastWords, type Workshop } from './workshop.js';
+
+export type Findings = Pick<Result, 'base' | 'tree' | 'evidence' | 'blocked' | 'revealed'>;
+
+/** Bundles what the agent has left, however its passes ended. */
+async function handIn(recorder: Recorder, examiner: Examiner, folder: string, found: Findings): Promise<void> {
+  const tree = await recorder.capture();
+  if ((await recorder.changed(tree)).length === 0) return;
+  const objection = await examiner.objection(tree);
+  if (objection === LEAK) throw new Failure('unavailable', `${LEAK}, so it was thrown away`);
+  await recorder.bundle(tree, join(folder, BUNDLE_FILE));
+  found.tree = tree;
+  found.evidence = examiner.evidence.get(tree);
+  if (objection && !found.blocked) throw new Failure('unavailable', objection);
+}
+
+/** Builds or repairs a Trace. It fills in `found` as it goes, so that a failure loses nothing that came before it. */
+export async function build(
+  shop: Workshop,
+  session: Session,
+  order: Order,
+  site: Site,
+  found: Findings,
+): Promise<void> {
+  const { hold, engine, carry } = order;
+  const source = await sourceOf(order, site);
+  const baseline = order.soundBase ? undefined : await checkBase(shop, { source, commit: hold.base, settings: engine });
+  if (baseline && baseline.state !== 'none') found.base = shop.secrets.maskAll(baseline.evidence);
+  if (baseline?.state === 'red') return;
+
+  const suites = suitesFor(engine);
+  const checkout = await shop.checkOut(source, hold.base, ...(carry ? [carry] : []));
+  const conflicts = carry ? await carryOver(checkout, carry) : [];
+  const recorder = await Recorder.open(source, join(shop.scratch, 'recorder'), checkout, hold.base);
+  await recorder.ignore(suites.flatMap(({ junit }) => (junit ? `/${junit.replace(/^\.?\//, '')}` : [])));
+  const examiner = new Examiner(shop, order, recorder, conflicts, baseline);
+  const start = await examiner.inspect();
+  const setup = await shop.setUp(checkout);
+  // Earlier work may have broken the setup, and a repository's first Trace may be what makes it work.
+  if (setup && setup.code !== 0 && !carry && baseline?.state !== 'none')
+    throw new Fault(
+      `Setup failed on a base where it had passed: ${lastWords(setup)}`,
+      'Check what `engine.setup` needs.',
+    );
+  await recorder.ignoreNewFiles();
+
+  const tests = suites.map(({ test }) => test);
+  const brief = paragraphs(
+    traceBrief(order.brief, await readInstructions(source, order.policy), tests),
+    carry && earlierWork(conflicts, start.failure?.text),
+  );
+  try {
+    const job = { checkout, brief, start, most: engine.max_passes, inspect: examiner.inspect.bind(examiner) };
+    const { end, message, revealed } = await runPasses(session, job);
+    found.blocked = message.blocked;
+    found.revealed = revealed;
+    // An agent that says there is more to do is believed, whatever the tests say.
+    if (message.marker && end !== 'done' && end !== 'blocked') throw new Failure('unavailable', WHY_ENDED[end]);
+  } finally {
+    await handIn(recorder, examiner, site.folder, found);
+  }
+}

@@ -1,0 +1,85 @@
+import { Failure } from '../core/failure.js';
+import { total, type Usage } from '../core/ledger/ledger.js';
+import type { Agent } from './agents/index.js';
+import { Fault } from './kit.js';
+import { chargeFor, type Meter } from './meter/meter.js';
+import type { Exit } from './process.js';
+import { homeOf, type Workshop } from './workshop.js';
+
+/** The shell's codes for a program that is missing or cannot be run. */
+const NOT_RUN = [126, 127];
+
+export interface Assignment {
+  /** What the agent is told in `PLATE_WORK` and `PLATE_ISSUE`. */
+  kind: string;
+  issue: number | null;
+}
+
+/** One agent at work on one item, behind one meter. */
+export class Session {
+  passes = 0;
+  private conversation: string | null = null;
+
+  constructor(
+    private readonly shop: Workshop,
+    private readonly agent: Agent,
+    private readonly meter: Meter,
+    private readonly assignment: Assignment,
+  ) {}
+
+  /** Whether the next pass goes on from the last one's conversation, and so needs no whole brief. */
+  get remembers(): boolean {
+    return this.conversation !== null;
+  }
+
+  /** Runs the agent once and gives its final message. A pass that does not finish throws, with the cause. */
+  async pass(checkout: string, brief: string): Promise<string> {
+    const { shop, agent, meter } = this;
+    const { pass_minutes: minutes } = shop.engine;
+    const title = `${agent.name}, pass ${++this.passes}`;
+    const run = shop.runnerIn(checkout, { title, minutes, ports: [meter.port], readable: agent.folders });
+    let exit: Exit | undefined;
+    const { message, session, failure } = await agent.pass({
+      run: async (command) => (exit = await run(command)),
+      checkout,
+      home: homeOf(checkout),
+      env: { PLATE_PASS: String(this.passes) },
+      brief,
+      work: this.assignment.kind,
+      issue: this.assignment.issue,
+      meter,
+      resume: this.conversation,
+      signal: shop.signal,
+    });
+    this.conversation = session;
+    if (failure) throw this.whyUnfinished(failure, exit?.code ?? null);
+    return message;
+  }
+
+  private whyUnfinished(failure: string, code: number | null): Failure {
+    const stop = this.meter.stopped();
+    if (stop?.kind === 'exhausted') return new Failure('unavailable', stop.message);
+    if (stop) return new Fault(stop.message, stop.fix);
+    if (code === null) return new Failure('unavailable', 'the agent was killed, or hung past `engine.pass_minutes`');
+    const command = this.agent.name === 'command';
+    const neverStarted = this.passes === 1 && (command ? NOT_RUN.includes(code) : this.meter.usage().requests === 0);
+    if (!neverStarted) return new Failure('unavailable', failure);
+    return new Fault(
+      failure,
+      command
+        ? 'Correct `engine.agent` in `.plate`. A program outside the checkout and PATH must be in `engine.readable`.'
+        : 'Check `engine.agent_version` and `engine.model` in `.plate`.',
+    );
+  }
+
+  /** Closes the meter. Null stands for an agent that may have reached a model some other way, and is charged its hold. */
+  async close(): Promise<Usage | null> {
+    const usage = await this.meter.close();
+    const { metered, ...cost } = chargeFor(
+      usage,
+      { tokens: 0, usd: 0 },
+      this.agent.name === 'command' && this.passes > 0,
+    );
+    return metered ? total([cost]) : null;
+  }
+}
