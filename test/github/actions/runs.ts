@@ -3,6 +3,7 @@ import { addCheckRun, addSuite, overallConclusion } from '../model/checks.js';
 import type { CheckRun, CheckSuite, Conclusion } from '../model/checks.js';
 import { forbidden, notFound, Refusal } from '../model/refusal.js';
 import type { Repository } from '../model/repository.js';
+import { deleteArtifactsOf } from './artifacts.js';
 import type { Workflow } from './workflows.js';
 
 export interface Attempt {
@@ -117,11 +118,13 @@ export function releaseRun(run: Run, by: Credential): void {
   enqueue(run, by);
 }
 
+/** Re-running all jobs discards the earlier attempt's artifacts. */
 export function rerun(run: Run, by: Credential): void {
   if (run.status !== 'completed') throw new Refusal(403, 'This workflow is already running');
   const { attempt, status, conclusion, startedBy, startedAt, updatedAt, jobs } = run;
   run.earlierAttempts.push({ attempt, status, conclusion, startedBy, startedAt, updatedAt, jobs });
   run.attempt++;
+  deleteArtifactsOf(run);
   enqueue(run, by);
 }
 

@@ -1,0 +1,105 @@
+import type { FileDiff } from '../../git/diff.js';
+import { optionalTimestamp, timestamp } from '../../model/clock.js';
+import { issuesClosedBy } from '../../model/closing.js';
+import { askMergeState } from '../../model/mergeability.js';
+import { pullCommits, pullFiles, type Pull } from '../../model/pulls.js';
+import { latestByAuthor, opinions, reviewDecision, type Review } from '../../model/reviews.js';
+import { connection, type Paging } from '../connection.js';
+import { own, type Context, type Fields, type Resolvers } from '../resolver.js';
+import { gitObject, rollupOf, type GitSource } from './git.js';
+import { threadFields } from './issues.js';
+import { postFields } from './posts.js';
+import { refNamed } from './refs.js';
+
+const CHANGE_TYPES = {
+  added: 'ADDED',
+  removed: 'DELETED',
+  modified: 'MODIFIED',
+  renamed: 'RENAMED',
+  changed: 'CHANGED',
+};
+
+function mergeStateOf(pull: Pull, { mergeStates }: Context) {
+  if (!mergeStates.has(pull)) mergeStates.set(pull, askMergeState(pull));
+  return mergeStates.get(pull)!;
+}
+
+const PullRequest: Fields<Pull> = {
+  ...threadFields,
+  isDraft: (pull) => pull.draft,
+  isCrossRepository: (pull) => pull.headRepo !== pull.repo,
+  baseRefName: (pull) => pull.baseRef,
+  baseRefOid: (pull) => pull.baseSha,
+  baseRef: (pull) => refNamed(pull.repo, `refs/heads/${pull.baseRef}`),
+  baseRepository: (pull) => pull.repo,
+  headRefName: (pull) => pull.headRef,
+  headRefOid: (pull) => pull.headSha,
+  headRef: (pull) => refNamed(pull.headRepo, `refs/heads/${pull.headRef}`),
+  headRepository: (pull) => pull.headRepo,
+  headRepositoryOwner: (pull) => pull.headRepo.owner,
+
+  merged: (pull) => pull.merge !== undefined,
+  mergedAt: (pull) => optionalTimestamp(pull.merge?.at),
+  mergedBy: (pull) => pull.merge?.by,
+  mergeCommit: (pull) => gitObject(pull.repo, pull.merge?.sha),
+  mergeStateStatus: (pull, _, context) => mergeStateOf(pull, context).toUpperCase(),
+  mergeable(pull, _, context) {
+    const state = mergeStateOf(pull, context);
+    return state === 'unknown' ? 'UNKNOWN' : state === 'dirty' ? 'CONFLICTING' : 'MERGEABLE';
+  },
+  // True of a repository with no native stacks, merge queue or auto-merge.
+  ...{ stack: () => null, stackEntry: () => null, autoMergeRequest: () => null, isMergeQueueEnabled: () => false },
+
+  reviewDecision: (pull) => reviewDecision(pull),
+  reviews(pull, args: Paging & { states?: string[] }) {
+    const { states } = args;
+    return connection(
+      pull.reviews.filter((review) => !states || states.includes(review.state)),
+      args,
+    );
+  },
+  latestReviews: (pull, args: Paging) => connection(latestByAuthor(pull.reviews), args),
+  latestOpinionatedReviews(pull, args: Paging & { writersOnly: boolean }) {
+    const { writersOnly } = args;
+    return connection(
+      opinions(pull).filter((review) => review.counts || !writersOnly),
+      args,
+    );
+  },
+
+  commits(pull, args: Paging) {
+    const commits = pullCommits(pull);
+    return {
+      ...connection(
+        commits.slice(-250).map(({ sha }) => gitObject(pull.repo, sha)),
+        args,
+      ),
+      totalCount: commits.length,
+    };
+  },
+  files: (pull, args: Paging) => connection(pullFiles(pull).slice(0, 3000), args),
+  changedFiles: (pull) => pullFiles(pull).length,
+  additions: (pull) => pullFiles(pull).reduce((sum, file) => sum + file.additions, 0),
+  deletions: (pull) => pullFiles(pull).reduce((sum, file) => sum + file.deletions, 0),
+  statusCheckRollup: (pull) => rollupOf(pull.repo, pull.headSha),
+  closingIssuesReferences: ({ repo, baseRef, body }, args: Paging) =>
+    connection(baseRef === repo.defaultBranch ? issuesClosedBy(repo, body) : [], args),
+};
+
+const PullRequestReview: Fields<Review> = {
+  ...postFields,
+  ...own<Review>('state'),
+  commit: (review) => gitObject(review.repo, review.sha),
+  submittedAt: (review) => timestamp(review.createdAt),
+  authorCanPushToRepository: (review) => review.counts,
+};
+
+export const pullTypes: Resolvers = {
+  PullRequest,
+  PullRequestReview,
+  PullRequestCommit: { commit: (commit: GitSource) => commit },
+  PullRequestChangedFile: {
+    ...own<FileDiff>('path', 'additions', 'deletions'),
+    changeType: (file: FileDiff) => CHANGE_TYPES[file.status],
+  },
+};
