@@ -40,7 +40,9 @@ it('delivers the Epic unattended through the template, as a GitHub App', async (
   await letElevenOvertakeTwelve(stage);
   // The run that admitted #12 is still going, so a later run opened that pull request.
   const running = github.actions.runs().flatMap((run) => run.jobs.filter(({ check }) => check.status !== 'completed'));
-  expect(running.map(({ check }) => check.name)).toContainEqual(expect.stringMatching(/^autonomy \/ .*#12.* \/ work$/));
+  expect(running.map(({ check }) => check.name)).toContainEqual(
+    expect.stringMatching(/^autonomy \/ build-12-\w+ \/ work$/),
+  );
   gates.release(12);
   await runner.settle();
 
@@ -63,7 +65,9 @@ it('delivers an Epic through the template with GITHUB_TOKEN alone, once a person
   const held = github.actions.held().filter((run) => run.headSha === pull?.head.sha);
   expect(pull).toMatchObject({ state: 'open', base: { ref: 'main' } });
   expect(held).toHaveLength(1);
-  expect(github.writer.discussions()[0]?.body).toMatch(/approve/i);
+  expect(github.writer.discussions()[0]?.body).toMatch(
+    /Approve the run on its Checks tab.*a GitHub App or a personal token/,
+  );
 
   for (const run of held) github.actions.approve(run);
   await runner.settle();
