@@ -23,6 +23,8 @@ for (const line of readFileSync(new URL('openapi.jsonl', import.meta.url), 'utf8
   .split('\n')) {
   const entry = JSON.parse(line) as Contract | { name: string; schema: SchemaObject } | { credit: string };
   if ('route' in entry) contracts.set(entry.route, entry);
+  // The description wants an installation's account to be a user and an enterprise at once. It is one of them.
+  if ('schema' in entry && entry.name === 'installation') entry.schema.properties.account = { $ref: 'simple-user' };
   if ('schema' in entry) ajv.addSchema(entry.schema, entry.name);
 }
 
