@@ -94,8 +94,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # act evaluates this even when the job is skipped.
-        item: ${{ fromJSON(needs.tick.outputs.matrix || '[]') }}
+        # act evaluates this even when the tick was skipped, and its output is then not JSON.
+        item: ${{ fromJSON(needs.tick.result == 'success' && needs.tick.outputs.matrix || '[]') }}
     permissions:
       actions: write # for its wake job
       contents: read # for its work job

@@ -19,13 +19,17 @@ export function runProgram(command: string, args: string[], { cwd, env, onLine, 
     signal,
   });
   const lines: string[] = [];
-  for (const input of [child.stdout, child.stderr]) {
-    createInterface({ input }).on('line', (line) => {
-      lines.push(line);
-      onLine?.(line);
-    });
-  }
   return new Promise<{ ok: boolean; output: string }>((resolve, reject) => {
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on('line', (line) => {
+        lines.push(line);
+        try {
+          onLine?.(line);
+        } catch (error) {
+          reject(error);
+        }
+      });
+    }
     child.on('error', reject).on('close', (status) => resolve({ ok: status === 0, output: lines.join('\n') }));
   });
 }

@@ -48,22 +48,23 @@ describe('the matrix', () => {
   it.each([
     ['', false],
     ['[]', false],
-    ['[{"name":"build #10","order":"…"}]', true],
+    ['[{"name":"build-10","order":"…"}]', true],
   ])('with the output %j runs: %s', (matrix, runs) => {
     expect(holds(item.if, { needs: { tick: { outputs: { matrix } } } })).toBe(runs);
   });
 
   it("is the tick's output", () => {
     expect(jobAt(AUTONOMY, 'tick').outputs?.matrix).toBe('${{ steps.tick.outputs.matrix }}');
-    expect(item).toMatchObject({
-      needs: 'tick',
-      strategy: { matrix: { item: "${{ fromJSON(needs.tick.outputs.matrix || '[]') }}" } },
-    });
+    expect(item.needs).toBe('tick');
+    const legs = [{ name: 'build-10', order: 'the order' }];
+    const needs = { tick: { result: 'success', outputs: { matrix: JSON.stringify(legs) } } };
+    const asJson = (item.strategy?.matrix.item ?? '').replace(/^\$\{\{(.*)\}\}$/, '${{ toJSON($1) }}');
+    expect(JSON.parse(interpolate(asJson, { needs }))).toEqual(legs);
   });
 
   it('gives each leg its name and its order', () => {
-    const matrix = { item: { name: 'build #10', order: 'the order' } };
-    expect(interpolate(item.name ?? '', { matrix })).toBe('build #10');
+    const matrix = { item: { name: 'build-10', order: 'the order' } };
+    expect(interpolate(item.name ?? '', { matrix })).toBe('build-10');
     expect(interpolate(item.with?.order ?? '', { matrix })).toBe('the order');
   });
 
