@@ -69,7 +69,20 @@ export interface Wait {
   fix?: string;
 }
 
-export type Move = Step | Want | Wait;
+/** A decision that only a person can make. It becomes a numbered question, and `issue` waits for the answer. */
+export interface Doubt {
+  is: 'doubt';
+  issue: number;
+  epic: number;
+  /** The same in every tick for as long as it stands. Doubts with one key are one question. */
+  key: string;
+  text: string;
+  options: string[];
+  /** What an answer changes in the ledger. `choice` is the option that it picks, if it picks one. */
+  resolve: (answer: string, choice: number | undefined) => Effect[];
+}
+
+export type Move = Step | Want | Wait | Doubt;
 
 export function step(issue: number | undefined, says: string | undefined, ...effects: Effect[]): Step {
   return { is: 'step', issue, says, effects };
