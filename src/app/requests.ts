@@ -1,4 +1,4 @@
-import { type PlanView, planView } from '../core/control/announce.js';
+import { type PlanView, planView } from '../core/control/plan-view.js';
 import { Failure } from '../core/failure.js';
 import type { Run } from '../core/snapshot.js';
 import { type Status, statusOf } from '../report/status.js';

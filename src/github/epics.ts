@@ -1,101 +1,52 @@
-import { type Issue, type IssueState, kindOf, type Link } from '../core/spec/issue.js';
-import { after } from '../core/time.js';
+import type { Classification } from '../core/config/config.js';
+import { type Issue, type Kind, kindOf } from '../core/spec/issue.js';
 import type { GitHub } from './client.js';
-import { ACTOR, type Actor, type Labelled, LABELS, labelsOf, loginOf, readEach } from './connections.js';
+import { Family } from './family.js';
+import type { Filed } from './issues.js';
+import type { People } from './people.js';
+import { addStatedBlockers } from './stated-blockers.js';
 
-interface RawLink {
-  number: number;
-  state: string;
-  stateReason: string | null;
-  repository: { nameWithOwner: string };
+/** An Epic or a Feature with all that is under it. */
+export interface Tree {
+  issue: Issue;
+  /** For a Feature: its Epic, with that Epic's children but not theirs. */
+  epic?: Issue;
 }
 
-/** An issue that the token may not see is null, or is only counted. */
-interface Related<T> {
-  totalCount: number;
-  nodes: (T | null)[];
-}
+const TRACE_KINDS: readonly Kind[] = ['trace', 'task'];
 
-interface RawIssue extends RawLink, Labelled {
-  title: string;
-  body: string;
-  createdAt: string;
-  lastEditedAt: string | null;
-  author: Actor | null;
-  issueType: { name: string } | null;
-  blockedBy: Related<RawLink>;
-  subIssues?: Related<RawIssue>;
-}
-
-const LINK = 'number state stateReason repository { nameWithOwner }';
-const ISSUE = `${LINK} title body createdAt lastEditedAt author ${ACTOR} issueType { name } ${LABELS}
-  blockedBy(first: 100) { totalCount nodes { ${LINK} } }`;
-/** GitHub allows a parent 100 children, so one page holds them all. */
-const CHILDREN = `subIssues(first: 100) { totalCount nodes { ${ISSUE} } }`;
-const FEATURES_PER_REQUEST = 10;
-
-function stateOf({ state, stateReason }: RawLink): IssueState {
-  if (state === 'OPEN') return 'open';
-  return (stateReason ?? 'COMPLETED') === 'COMPLETED' ? 'done' : 'dropped';
-}
-
-function links(home: string, related: Related<RawLink> | undefined): Link[] {
-  const seen = (related?.nodes ?? [])
-    .filter((raw) => raw !== null)
-    .map((raw): Link => {
-      const { nameWithOwner } = raw.repository;
-      const local = nameWithOwner === home;
-      return {
-        name: `${local ? '' : nameWithOwner}#${raw.number}`,
-        number: local ? raw.number : undefined,
-        state: stateOf(raw),
-      };
-    });
-  return seen.length < (related?.totalCount ?? 0)
-    ? [...seen, { name: 'an issue that the token cannot see', state: 'open' }]
-    : seen;
-}
-
-function issueOf(raw: RawIssue): Issue {
-  const home = raw.repository.nameWithOwner;
-  return {
-    number: raw.number,
-    title: raw.title,
-    body: raw.body,
-    state: stateOf(raw),
-    labels: labelsOf(raw),
-    type: raw.issueType?.name,
-    author: loginOf(raw.author),
-    editedAt: after(raw.lastEditedAt ?? raw.createdAt),
-    blockers: links(home, raw.blockedBy),
-    children: (raw.subIssues?.nodes ?? []).flatMap((child) =>
-      child?.repository.nameWithOwner === home ? issueOf(child) : [],
-    ),
-    foreignChildren: links(home, raw.subIssues).filter(({ number }) => number === undefined),
-  };
+function isFeature(issue: Issue): boolean {
+  return kindOf(issue) === 'feature';
 }
 
 /**
- * Each numbered issue with its children, and their children where they are Features.
- * The levels are read apart: GitHub prices a nested query as if every page were full.
+ * The tree under each numbered issue. Requests go by level, never by issue, and the levels are read apart:
+ * GitHub prices a nested query as if every page were full.
  */
-export async function readTrees(github: GitHub, numbers: readonly number[]): Promise<(Issue | 'pull' | undefined)[]> {
-  const roots = await readEach<number, ({ __typename: string } & RawIssue) | null>(
-    github,
-    numbers,
-    5,
-    (number) => `issueOrPullRequest(number: ${number}) { __typename ... on Issue { ${ISSUE} ${CHILDREN} } }`,
-  );
-  const trees = roots.map((raw) => (raw?.__typename === 'PullRequest' ? 'pull' : raw ? issueOf(raw) : undefined));
-  const features = trees
-    .flatMap((tree) => (typeof tree === 'object' ? tree.children : []))
-    .filter((child) => kindOf(child) === 'feature');
-  const whole = await readEach<Issue, RawIssue | null>(
-    github,
-    features,
-    FEATURES_PER_REQUEST,
-    ({ number }) => `issue(number: ${number}) { ${ISSUE} ${CHILDREN} }`,
-  );
-  features.forEach((feature, index) => Object.assign(feature, whole[index] && issueOf(whole[index])));
-  return trees;
+export async function readTrees(
+  github: GitHub,
+  people: People,
+  numbers: readonly number[],
+  classification: Classification | undefined,
+): Promise<(Tree | 'pull' | undefined)[]> {
+  const family = new Family(github, people, classification);
+  const roots = await family.whole(numbers);
+  const lone = roots.filter(isFeature);
+  const epics = roots.filter((root) => !isFeature(root));
+  const epicOf = await family.epicsOf(lone);
+  const parents = [...new Set([...epics, ...epicOf.values()])];
+  await family.adopt(parents, ['feature']);
+
+  const listed = epics.flatMap(({ children }) => children.filter(isFeature));
+  const features = await family.whole([...lone, ...listed].map(({ number }) => number));
+  await family.adopt(features, TRACE_KINDS);
+  const whole = (child: Filed): Filed => features.find(({ number }) => number === child.number) ?? child;
+  for (const parent of parents) parent.children = parent.children.map(whole);
+  const all = [...parents, ...features.flatMap((feature) => [feature, ...feature.children])];
+  await addStatedBlockers(github, people, new Map(all.map((issue) => [issue, family.links(issue).blockers])));
+
+  return numbers.map((number) => {
+    const issue = roots.find((root) => root.number === number);
+    return issue ? { issue, epic: epicOf.get(issue) } : family.isPull(number) ? 'pull' : undefined;
+  });
 }

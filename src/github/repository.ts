@@ -63,6 +63,7 @@ interface Raw {
   workflows: { entries?: { name: string; object: Blob }[] } | null;
   ledger: { oid: string; file?: { object: Blob } | null } | null;
   traces: Page<RawRef>;
+  tasks: Page<RawRef>;
   features: Page<RawRef>;
   pulls: Page<RawPull>;
 }
@@ -72,6 +73,7 @@ const REF = 'prefix name target { oid ... on Commit { tree { oid } } }';
 const PULLS = `pullRequests(states: OPEN, first: 100, after: $after) {
   ${PAGE_INFO} nodes { number author ${ACTOR} headRefName baseRefName isCrossRepository } }`;
 const TRACES = `refs(refPrefix: "refs/heads/trace/", first: 100, after: $after) { ${PAGE_INFO} nodes { ${REF} } }`;
+const TASKS = TRACES.replace('trace/', 'task/');
 const FEATURES = TRACES.replace('trace/', 'feature/');
 const FIELDS = `
   hasDiscussionsEnabled merge: mergeCommitAllowed squash: squashMergeAllowed rebase: rebaseMergeAllowed
@@ -80,7 +82,7 @@ const FIELDS = `
   wtf: object(expression: "HEAD:.wtf/config.json") ${TEXT}
   workflows: object(expression: "HEAD:.github/workflows") { ... on Tree { entries { name object ${TEXT} } } }
   ledger: object(expression: "${LEDGER_REF}") { oid ... on Commit { file(path: "${LEDGER_FILE}") { object ${TEXT} } } }
-  traces: ${TRACES} features: ${FEATURES} pulls: ${PULLS}`;
+  traces: ${TRACES} tasks: ${TASKS} features: ${FEATURES} pulls: ${PULLS}`;
 
 function textOf(blob: Blob, name: string): string | undefined {
   if (!blob) return undefined;
@@ -111,6 +113,7 @@ export async function readRepository(github: GitHub): Promise<Repository> {
     mergeMethods: (['merge', 'squash', 'rebase'] as const).filter((method) => raw[method]),
     branches: [
       ...(await allNodes(github, TRACES, raw.traces)),
+      ...(await allNodes(github, TASKS, raw.tasks)),
       ...(await allNodes(github, FEATURES, raw.features)),
     ].map(branchOf),
     pulls: (await allNodes(github, PULLS, raw.pulls)).map((pull) => ({

@@ -1,7 +1,7 @@
 import type { Item, Ledger } from '../core/ledger/ledger.js';
+import { scenariosOf } from '../core/spec/claims.js';
 import { plainTitle } from '../core/spec/issue.js';
 import { visibleText } from '../core/spec/markdown.js';
-import { nameKey } from '../core/spec/scenarios.js';
 import type { Epic, Feature, Trace } from '../core/spec/tree.js';
 import { oneLine, quote } from '../core/text.js';
 import { fenced, fit, paragraphs } from './fit.js';
@@ -39,8 +39,7 @@ function repositoryPart(instructions: Instructions): string | false {
 
 /** What the tick knows of a Trace. What its Feature's other Traces share comes first. */
 export function buildBrief(epic: Epic, feature: Feature, trace: Trace, { items }: Pick<Ledger, 'items'>): string {
-  const claimed = new Set(trace.claims.map(nameKey));
-  const own = feature.scenarios.filter(({ name }) => claimed.has(nameKey(name)));
+  const own = scenariosOf(feature, trace);
   // The Feature owns the scenarios; the Trace's copy may be stale.
   const spec = visibleText(trace.body).replace(/<details>\s*<summary>[^<]*synced from[\s\S]*?<\/details>/i, '');
   const [shared, item]: (Item | undefined)[] = [items[feature.number], items[trace.number]];

@@ -1,10 +1,15 @@
-import type { PlanView } from '../core/control/announce.js';
-import { quote } from '../core/text.js';
-import { fit, paragraphs } from './fit.js';
+import type { PlanView } from '../core/control/plan-view.js';
+import { count, dollars, quote } from '../core/text.js';
+import { BODY_BYTES, fit, paragraphs } from './fit.js';
+import { planGraph } from './mermaid.js';
+import { DETAILS, named, orderText } from './plan-order.js';
 import { listSection, waitSections } from './waits.js';
 
+/** Of a comment's room, what each part may take at most. The findings get all that the others leave. */
+const BYTES = { needs: 6000, forecast: 8000, remarks: 4000, order: 24_000, footer: 200 };
+
 function standing({ state, approvedBy, tolerance }: PlanView): string {
-  if (state !== 'open') return state === 'done' ? 'This Epic is complete.' : 'This Epic was closed.';
+  if (state !== 'open') return state === 'done' ? 'This plan is complete.' : 'This plan was closed.';
   const approval = approvedBy ? `Approved by ${quote(approvedBy)}.` : 'Not approved yet.';
   const merging =
     tolerance === 'off'
@@ -13,23 +18,65 @@ function standing({ state, approvedBy, tolerance }: PlanView): string {
   return `${approval} The tolerance is \`${tolerance}\`, so ${merging}.`;
 }
 
-export function planText(view: PlanView): string {
-  const named = (issue: number): string => `#${issue} ${quote(view.titles[issue] ?? '', 80)}`;
-  const features = view.features.flatMap(({ number, delivery, subPhases }) => [
-    `### Feature ${named(number)} (${delivery} delivery)`,
-    subPhases.map((traces, index) => `${index + 1}. ${traces.map(named).join(', ')}`).join('\n'),
-  ]);
-  return fit(
-    paragraphs(
-      `## Plan for ${named(view.epic)}`,
-      standing(view),
-      ...waitSections(view.needs),
-      ...listSection(
-        'Findings',
-        view.findings.map(({ message }) => message),
-      ),
-      ...features,
-      features.length > 0 && 'Traces on one line build side by side, and join the stack in the order shown.',
+function costLines({ cost: { builds, likely, attempts, daily, days } }: PlanView): string[] {
+  if (builds === 0) return [];
+  const budget = `The budget is ${count(daily.tokens, 'token')}${daily.usd === null ? '' : ` and ${dollars(daily.usd)}`} a day`;
+  const span = days === 1 ? 'which covers that in one day' : `so that takes up to ${count(days ?? 0, 'day')}`;
+  return [
+    `${count(builds, 'Trace')} to build: up to ${count(likely.tokens, 'token')} (${dollars(likely.usd)}) at one attempt each, of the ${attempts} allowed.`,
+    `${budget}, ${days ? span : "and one Trace's hold is over a cap, so nothing can start"}.`,
+  ];
+}
+
+function mergingLines({ merging: { unattended, attended }, tolerance, timing }: PlanView): string[] {
+  const pulls = (issues: readonly number[]): string =>
+    issues.map((issue) => (issue in timing ? `Feature #${issue}` : `#${issue}`)).join(', ');
+  if (tolerance === 'off') return [];
+  const held = attended.length > 0 ? ', after any below them in the stack' : '';
+  return [
+    ...attended.map(({ issues, reason }) => `Waits for a person, as ${reason}: ${pulls(issues)}.`),
+    ...(unattended.length > 0
+      ? [`Unattended once green${held}, unless a diff raises the risk: ${pulls(unattended)}.`]
+      : []),
+  ];
+}
+
+function partsOf(view: PlanView): Record<'head' | 'needs' | 'findings' | 'forecast' | 'remarks', string> {
+  const messages = (findings: PlanView['findings']): string[] => findings.map(({ message }) => message);
+  const skipped = view.skipped.map(({ issue, reason }) => `${named(view, issue)}: ${reason}.`);
+  const ifOpen = (...parts: string[]): string => (view.state === 'open' ? paragraphs(...parts) : '');
+  return {
+    head: paragraphs(`## Plan for #${view.epic} ${quote(view.titles[view.epic] ?? '', 80)}`, standing(view)),
+    needs: paragraphs(...waitSections(view.needs)),
+    findings: ifOpen(
+      ...listSection('Findings', messages(view.findings)),
+      ...listSection("Findings of the agent's review", messages(view.reviewFindings ?? [])),
     ),
+    forecast: ifOpen(...listSection('Likely cost', costLines(view)), ...listSection('Merging', mergingLines(view))),
+    remarks: ifOpen(...listSection('Skipped', skipped), ...listSection('Notes', view.notes)),
+  };
+}
+
+/** The plan comment. When room is short, Traces lose their titles first, and then their reasons. */
+export function planText(view: PlanView): string {
+  const { head, needs, findings, forecast, remarks } = partsOf(view);
+  const size = (text: string): number => Buffer.byteLength(text);
+  const top = paragraphs(head, fit(needs, BYTES.needs));
+  const graph = view.state === 'open' && planGraph(view);
+  const bottom = paragraphs(fit(forecast, BYTES.forecast), fit(remarks, BYTES.remarks));
+  const room = BODY_BYTES - size(paragraphs(top, graph, bottom)) - BYTES.footer;
+  const orders = DETAILS.map((detail) => orderText(view, detail));
+  const order = orders.find((text) => size(text) + size(findings) <= room) ?? fit(orders.at(-1) ?? '', BYTES.order);
+  const shown = fit(findings, room - size(order));
+  const footer = shown !== findings && `\`plate plan ${view.epic}\` prints every finding.`;
+  return paragraphs(top, shown, footer, graph, order, bottom);
+}
+
+/** The whole plan for a terminal: no graph and no limit, and headings that need no Markdown. */
+export function planForTerminal(view: PlanView): string {
+  const { head, needs, findings, forecast, remarks } = partsOf(view);
+  return paragraphs(head, needs, findings, orderText(view, 'titles'), forecast, remarks).replace(
+    /^#{2,3} (.*)\n?/gm,
+    '$1',
   );
 }

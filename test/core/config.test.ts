@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { parseConfig, parseDelivery } from '../../src/core/config/config.js';
+import { parseConfig, parseWtf } from '../../src/core/config/config.js';
 import { explain } from '../../src/core/failure.js';
 import { protectedAmong } from '../../src/core/risk/protected.js';
 import { readCiWorkflow, runsOnBase, runsOnPaths } from '../../src/core/stack/workflows.js';
@@ -60,7 +60,7 @@ it('names the line of a syntax error, and a delivery mode that does not exist', 
   expect(complaint(() => parseConfig('{\n"version": "1.2"\n"engine": {}}'))).toMatch(
     /^\.plate is not valid JSON.*line 3/,
   );
-  expect(complaint(() => parseDelivery('{"delivery":"trunc"}'))).toContain('Allowed: staged, trunk.');
+  expect(complaint(() => parseWtf('{"delivery":"trunc"}'))).toContain('Allowed: staged, trunk.');
 });
 
 it('protects instructions, policy, credentials and what the user adds, in any case', () => {

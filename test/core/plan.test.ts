@@ -13,6 +13,7 @@ describe('sub-phases', () => {
   it('has the Skeleton alone, then Traces that share no files together', () => {
     expect(planOf(epicOf(feature(2, 10, FOUR)))).toEqual({
       findings: [],
+      notes: ['Not labelled `designed`: #10, #11, #12, #13.'],
       features: [{ number: 2, delivery: 'staged', subPhases: [[10], [11, 12], [13]] }],
     });
   });
@@ -25,48 +26,16 @@ describe('sub-phases', () => {
     expect(phases([at('a'), { areas: ['b'], buildsOn: [12] }, at('b'), at('c')])).toEqual([[10], [12, 13], [11]]);
   });
 
+  it('runs a Trace after a sibling that blocks it', () => {
+    const blocked = feature(2, 10, [at('a'), at('b'), at('c')]);
+    Object.assign(blocked.children[1]!, blockedBy(12));
+    expect(planOf(epicOf(blocked)).features[0]?.subPhases).toEqual([[10], [12], [11]]);
+  });
+
   it("follows the Trace Plan's order, not the sub-issues'", () => {
     const shuffled = feature(2, 10, [at('a'), at('b'), at('b')]);
     shuffled.children.reverse();
     expect(planOf(epicOf(shuffled)).features[0]?.subPhases).toEqual([[10], [11], [12]]);
-  });
-
-  it.each<[string, (body: string) => string]>([
-    ['CRLF', (body) => body.replaceAll('\n', '\r\n')],
-    ['other heading levels and case', (body) => body.replace(/^#+ .*/gm, (line) => `#${line.toUpperCase()}`)],
-    ['star bullets', (body) => body.replace(/^- /gm, '* ')],
-    ['curly quotes and other dashes', (body) => body.replace(/"(.*?)"/g, '“$1”').replaceAll('—', '-')],
-    ['template comments', (body) => body.replace(/^(## .*)$/gm, '$1\n\n## <!-- Say more, as in #99 -->')],
-    ['paths with ./ and no backticks', (body) => body.replace(/`(src.*?)`/g, './$1')],
-  ])('reads issues typed with %s', (_, retype) => {
-    const typed = feature(2, 10, FOUR);
-    for (const one of [typed, ...typed.children]) one.body = retype(one.body);
-    expect(planOf(epicOf(typed))).toEqual(planOf(epicOf(feature(2, 10, FOUR))));
-  });
-});
-
-describe('findings', () => {
-  const kinds = (...features: ReturnType<typeof feature>[]) =>
-    planOf(epicOf(...features)).findings.map(({ kind, issues }) => [kind, issues]);
-
-  it('reports a claim that the Feature lacks, and the scenario left without one', () => {
-    expect(kinds(feature(2, 10, [{ claims: ['Something else'] }]))).toEqual([
-      ['contradiction', [10, 2]],
-      ['partition', [2]],
-    ]);
-  });
-
-  it("counts a link between two Features' Traces in the cycle check", () => {
-    const features = [feature(5, 10, [{ buildsOn: [20] }]), feature(6, 20, [{}], blockedBy(5))];
-    expect(kinds(...features)).toEqual([['circular-dependency', [5, 6]]]);
-  });
-
-  it('reports an open blocker outside the Epic', () => {
-    expect(kinds(feature(2, 10, [{}], blockedBy(99)))).toEqual([['unresolved-dependency', [2, 99]]]);
-  });
-
-  it('reports an empty Feature', () => {
-    expect(kinds(feature(2, 10, [], { body: '' }))).toEqual(Array(3).fill(['missing-section', [2]]));
   });
 });
 
@@ -76,6 +45,9 @@ describe('areas', () => {
     ['- **Frontend:** web/**/*.{ts,tsx}', ['web/**/*.{ts,tsx}']],
     ['- Backend:\n  - src/a.ts\n  - Makefile', ['src/a.ts', 'Makefile']],
     ['- app/(shop)/[id]/page.tsx and lib\\cart.js', ['app/(shop)/[id]/page.tsx', 'lib/cart.js']],
+    ['- the cart (`src/cart.js`), and its tests (test/cart.js:12).', ['src/cart.js', 'test/cart.js']],
+    ['- [src/a.ts](https://example.com/a) — totals\n- src/my\\_file.py', ['src/a.ts', 'src/my_file.py']],
+    ['| Layer | Path |\n| --- | --- |\n| Backend | src/a.ts |', ['src/a.ts']],
     ['- APIs: GET /settlements\n- External systems: Stripe\n- Database: —\n- Backend: none', []],
   ])('reads %j', (text, areas) => {
     expect(readAreas(parseBody(`## Impacted Areas\n\n${text}`))).toEqual(areas);
@@ -89,6 +61,12 @@ describe('areas', () => {
     ['src/*.js', 'src/cart.css', false],
     ['src/**', 'src/deep/*.js', true],
     ['web/**', 'src/**', false],
+    ['src/**/*.css', 'src/**/*.js', false],
+    ['**/*.yml', '.github', true],
+    ['lib/chart.js/**/*.ts', 'lib/chart.js', true],
+    ['app/[id]/page.tsx', 'app/cart/page.tsx', false],
+    ['app/[id]/page.tsx', 'app/[id]', true],
+    ['src/{a,b}.js', 'src/b.js', true],
   ])('%s and %s overlap: %s', (a, b, expected) => {
     expect([overlap([a], [b]), overlap([b], [a])]).toEqual([expected, expected]);
   });

@@ -11,6 +11,7 @@ it('plans without writing, approves, and takes the Epic to merged', async () => 
 
   expect(JSON.parse((await plate('plan 1 --json')).stdout)).toEqual({
     findings: [],
+    notes: ['Not labelled `designed`: #10, #11, #12, #13.'],
     features: [{ number: 2, delivery: 'staged', subPhases: [[10], [11, 12], [13]] }],
   });
   expect(story.github.traffic.writes).toEqual([]);

@@ -7,11 +7,15 @@ import { options } from './options.js';
 export type Config = FromSchema<typeof options>;
 export type Engine = Config['engine'];
 export type Delivery = 'staged' | 'trunk';
+export type Classification = 'types' | 'labels';
 
 const readOptions = reader<Config>(options);
-const readWtf = reader<{ delivery: Delivery }>({
+const readWtf = reader<{ delivery: Delivery; classification?: Classification }>({
   type: 'object',
-  properties: { delivery: { enum: ['staged', 'trunk'], default: 'staged' } },
+  properties: {
+    delivery: { enum: ['staged', 'trunk'], default: 'staged' },
+    classification: { enum: ['types', 'labels'] },
+  },
 });
 
 /** JSON5, so that a byte-order mark, a comment or a trailing comma changes nothing. */
@@ -31,7 +35,7 @@ export function parseConfig(text: string | undefined): Config {
   return readOptions(text === undefined ? { version: '1.2' } : parse(text, '.plate'), '.plate');
 }
 
-/** Reads the delivery mode from `.wtf/config.json`. */
-export function parseDelivery(text: string | undefined): Delivery {
-  return readWtf(parse(text ?? '{}', '.wtf/config.json'), '.wtf/config.json').delivery;
+/** Reads `.wtf/config.json`. */
+export function parseWtf(text: string | undefined): ReturnType<typeof readWtf> {
+  return readWtf(parse(text ?? '{}', '.wtf/config.json'), '.wtf/config.json');
 }

@@ -1,21 +1,7 @@
 import { askPerson, record, type Step, step, type Wait } from '../effects.js';
-import type { Tolerance } from '../risk/levels.js';
-import { standingTolerance } from '../risk/tolerance.js';
-import { type Plan, planOf } from '../schedule/plan.js';
 import type { Snapshot } from '../snapshot.js';
-import { type IssueState, plainTitle } from '../spec/issue.js';
-import { type Epic, unitsOf } from '../spec/tree.js';
 import { digest } from '../text.js';
-
-/** All that an Epic's plan comment shows. */
-export interface PlanView extends Plan {
-  epic: number;
-  state: IssueState;
-  titles: Record<number, string>;
-  tolerance: Tolerance;
-  approvedBy?: string;
-  needs: Wait[];
-}
+import { planView } from './plan-view.js';
 
 /** The ref alone is a whole ledger, so work goes on without the Discussion. */
 export function whyNoDashboard({ discussionsOn }: Snapshot): Wait[] {
@@ -25,20 +11,6 @@ export function whyNoDashboard({ discussionsOn }: Snapshot): Wait[] {
     'Turn on Discussions under Settings, General, Features.',
   );
   return discussionsOn ? [] : [{ ...wait, what: 'The dashboard' }];
-}
-
-export function planView(snapshot: Snapshot, epic: Epic, waits: readonly Wait[]): PlanView {
-  const titles = Object.fromEntries(unitsOf(epic).map((issue) => [issue.number, plainTitle(issue)]));
-  const open = epic.state === 'open';
-  return {
-    ...planOf(epic),
-    epic: epic.number,
-    state: epic.state,
-    titles,
-    tolerance: standingTolerance(snapshot, epic.number),
-    approvedBy: snapshot.ledger.epics[epic.number]?.approval?.by,
-    needs: waits.filter(({ until, issue }) => open && until === 'person' && (issue === undefined || issue in titles)),
-  };
 }
 
 /** Posts answers to commands, keeps plan comments current, and lets go of Epics that are over. */

@@ -1,57 +1,48 @@
 import type { Link } from '../spec/issue.js';
-import { type Epic, type Feature, linkTo, unitsOf } from '../spec/tree.js';
-import { needsOf, skeletonOf } from './order.js';
+import { type Epic, type Feature, linkTo, outsideBlockers, unitsOf } from '../spec/tree.js';
 
-/** What must be complete before a Feature starts: its own blockers, its Epic's, and its Traces' outside the Feature. */
+/** A blocker, and the Epic, Feature or Trace whose link it is. */
+export interface Block {
+  from: number;
+  link: Link;
+}
+
+/** The numbers that stand for the whole of a root. */
+export function rootNumbers({ number, lone }: Epic): number[] {
+  return lone?.epic ? [number, lone.epic.number] : [number];
+}
+
+/** Every unresolved link that leaves a Feature: its own, its Epic's, and its open Traces'. */
+export function blocksOf(epic: Epic, feature: Feature): Block[] {
+  const own = new Set(feature.traces.map(({ number }) => number));
+  const units = new Map(unitsOf(epic).map((unit) => [unit.number, unit]));
+  const blocks = (from: number, links: readonly Link[]): Block[] => links.map((link) => ({ from, link }));
+  return [
+    ...blocks(epic.lone?.epic?.number ?? epic.number, outsideBlockers(epic)),
+    ...blocks(feature.number, feature.blockers),
+    ...feature.traces
+      .filter(({ state }) => state === 'open')
+      .flatMap(({ number, blockers, buildsOn }) => {
+        const builtOn = buildsOn.filter((other) => other !== feature.number).flatMap((other) => units.get(other) ?? []);
+        return blocks(number, [...blockers, ...builtOn.map(linkTo)]);
+      }),
+  ].filter(({ link }) => link.state !== 'done' && !own.has(link.number ?? 0));
+}
+
+/** What must be complete before a Feature starts. */
 export function blockersOf(epic: Epic, feature: Feature): Link[] {
-  const inside = new Set([epic, feature, ...feature.traces].map(({ number }) => number));
-  const traces = feature.traces.filter(({ state }) => state === 'open');
-  const builtOn = new Set(traces.flatMap((trace) => trace.buildsOn));
-  const links = [
-    ...[epic, feature, ...traces].flatMap((issue) => issue.blockers),
-    ...unitsOf(epic)
-      .filter(({ number }) => builtOn.has(number))
-      .map(linkTo),
-  ];
-  const unresolved = links.filter(({ number, state }) => state !== 'done' && !inside.has(number ?? 0));
-  return [...new Map(unresolved.map((link) => [link.name, link])).values()];
+  return [...new Map(blocksOf(epic, feature).map(({ link }) => [link.name, link])).values()];
 }
 
-function findCycles(edges: ReadonlyMap<number, readonly number[]>): number[][] {
-  const cycles: number[][] = [];
-  const finished = new Set<number>();
-  const visit = (node: number, path: number[]): void => {
-    if (path.includes(node)) cycles.push(path.slice(path.indexOf(node)));
-    else if (!finished.has(node)) {
-      for (const next of new Set(edges.get(node))) visit(next, [...path, node]);
-      finished.add(node);
-    }
-  };
-  for (const node of edges.keys()) visit(node, []);
-  return cycles;
-}
-
-/** Each cycle among an Epic's open Features, or among one Feature's open Traces, as its path. */
-export function cyclesOf(epic: Epic): number[][] {
-  const features = epic.features.filter(({ state }) => state === 'open');
-  const owner = new Map(
-    features.flatMap((feature) => [feature, ...feature.traces].map(({ number }) => [number, feature.number])),
-  );
-  const edges = new Map<number, number[]>();
-  for (const feature of features) {
-    edges.set(
-      feature.number,
-      blockersOf(epic, feature).flatMap(({ number }) => owner.get(number ?? 0) ?? []),
-    );
-    const skeleton = skeletonOf(feature);
-    const open = feature.traces.filter(({ state }) => state === 'open');
-    for (const trace of open) {
-      const needs = trace === skeleton ? needsOf(trace) : [...needsOf(trace), skeleton?.number];
-      edges.set(
-        trace.number,
-        open.map(({ number }) => number).filter((number) => needs.includes(number)),
-      );
+/** The open Features that each issue stands for: a Trace for its Feature, and an Epic for all of its own. */
+export function featuresBehind(epics: readonly Epic[]): Map<number, Set<number>> {
+  const behind = new Map<number, Set<number>>();
+  for (const epic of epics.filter(({ state }) => state === 'open')) {
+    for (const feature of epic.features.filter(({ state }) => state === 'open')) {
+      const parts = [feature, ...feature.traces].filter(({ state }) => state === 'open');
+      for (const number of [...rootNumbers(epic), ...parts.map((part) => part.number)])
+        behind.set(number, (behind.get(number) ?? new Set<number>()).add(feature.number));
     }
   }
-  return findCycles(edges);
+  return behind;
 }

@@ -1,4 +1,4 @@
-import { overlap } from '../spec/areas.js';
+import { overlap, sharedArea } from '../spec/areas.js';
 import type { Feature, Trace } from '../spec/tree.js';
 
 export interface Slot {
@@ -14,9 +14,11 @@ export function needsOf(trace: Trace): number[] {
   return [...new Set([...trace.buildsOn, ...trace.blockers.flatMap(({ number }) => number ?? [])])];
 }
 
+/** Where no Trace says that it is the Skeleton, the first that needs none of the others takes its part. */
 export function skeletonOf({ traces }: Feature): Trace | undefined {
   const live = traces.filter(({ state }) => state !== 'dropped');
-  return live.find(({ position }) => position === 'skeleton') ?? live[0];
+  const isFree = (trace: Trace): boolean => !needsOf(trace).some((need) => live.some(({ number }) => number === need));
+  return live.find(({ position }) => position === 'skeleton') ?? live.find(isFree) ?? live[0];
 }
 
 /** Plan order, with the Skeleton first and each Trace after those it needs. A cycle is reported elsewhere. */
@@ -53,4 +55,26 @@ export function subPhases(feature: Feature): number[][] {
   const phases: number[][] = [];
   for (const { trace, subPhase } of schedule(feature)) (phases[subPhase] ??= []).push(trace.number);
   return phases;
+}
+
+/** Why a Trace is no earlier in the plan: what it waits for in the sub-phase before its own. */
+export interface Cause {
+  trace: number;
+  buildsOn: number[];
+  /** The area that it shares with each; none where either of the two names no areas. */
+  shares: { trace: number; area?: string }[];
+}
+
+/** One for each Trace that waits for more than the Skeleton. */
+export function causesOf(slots: readonly Slot[]): Cause[] {
+  return slots
+    .filter(({ subPhase }) => subPhase > 1)
+    .map(({ trace, subPhase, after }) => {
+      const last = slots.filter((slot) => slot.subPhase === subPhase - 1 && after.includes(slot.trace.number));
+      const buildsOn = last.map((slot) => slot.trace.number).filter((number) => needsOf(trace).includes(number));
+      const shares = last
+        .filter((slot) => !buildsOn.includes(slot.trace.number))
+        .map((slot) => ({ trace: slot.trace.number, area: sharedArea(trace.areas, slot.trace.areas) }));
+      return { trace: trace.number, buildsOn, shares };
+    });
 }

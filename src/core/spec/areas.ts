@@ -2,20 +2,32 @@ import type { Token } from 'marked';
 import picomatch from 'picomatch';
 import { entries, section } from './markdown.js';
 
-const LABEL = /^([\p{L} ]+):(?!\/\/)\s*/u;
+export const EXTENSION = /\.[a-z]\w*$/i;
+const LABEL = /^([\p{L} ]+):(?!\/\/) ?/u;
 const NOT_FILES = /^(apis?|external systems?)$/i;
 const NOTHING = /^(none|n\/a|tbd|todo|\W*)$/i;
-const EXTENSION = /\.[a-z]\w*$/i;
-const WORD = /(?:\{[^{}\s]*\}|[^\s,;`"'“”])+/g;
+const NOT_PATH = /\b(?:GET|POST|PUT|PATCH|DELETE) `?\/\S*|\bhttps?:\/\/\S+|(?:^| )\([^()`]*\)(?![^ ()]*\/)/g;
+const WORD = /(?:\{[^{} ]*\}|[^ ,;|`"'“”‘’—–])+/g;
+const MAX_PATH = 300;
+/** Comparing two lists costs the product of their lengths. A longer one stands for every file. */
+const MAX_AREAS = 100;
 
-function pathsIn(entry: string): string[] {
+function tidy(word: string): string {
+  return word
+    .replace(/^\((?!.*\))|(?<!\(.*)\)[.:]?$|(?::\d+(?:-\d+)?)?[.:]?$/g, '')
+    .replace(/\\(?=_)/g, '')
+    .replaceAll('\\', '/');
+}
+
+/** The paths and globs in one entry, as they are written. Routes, URLs and prose are not paths. */
+export function pathsIn(entry: string): string[] {
   const label = LABEL.exec(entry)?.[1] ?? '';
   const value = entry
     .replace(LABEL, '')
-    .replace(/\b(GET|POST|PUT|PATCH|DELETE)\s+\/\S*|\bhttps?:\/\/\S+|(^|\s)\([^()]*\)(?!\S*\/)/g, ' ')
-    .replaceAll('\\', '/');
-  return value.split(/[,;]\s/).flatMap((part) => {
-    const words = (part.match(WORD) ?? []).map((word) => word.replace(/[.:]$/, ''));
+    .replace(/\[(`?[\w./-]+`?)\]\([^() ]*\)/g, '$1')
+    .replace(NOT_PATH, ' ');
+  return value.split(/[,;] /).flatMap((part) => {
+    const words = (part.match(WORD) ?? []).filter(({ length }) => length <= MAX_PATH).map(tidy);
     return words.filter((word) => {
       if (NOTHING.test(word) && !word.includes('*')) return false;
       if (NOT_FILES.test(label)) return word.includes('/') && !word.startsWith('/');
@@ -24,25 +36,52 @@ function pathsIn(entry: string): string[] {
   });
 }
 
-/** The paths and globs under Impacted Areas. Routes, URLs and prose are not areas. */
+export function fromRoot(path: string): string {
+  return path.replace(/\/+/g, '/').replace(/^\.?\/|\/$/g, '');
+}
+
+export function areaEntries(tokens: readonly Token[]): string[] {
+  return entries(section(tokens, /^impacted areas?$/i));
+}
+
+/** The paths and globs under Impacted Areas. */
 export function readAreas(tokens: readonly Token[]): string[] {
-  const paths = entries(section(tokens, /^impacted areas?$/i)).flatMap(pathsIn);
-  return [...new Set(paths.map((path) => path.replace(/^\.?\/+|\/+$/g, '')).filter(Boolean))];
+  const areas = [...new Set(areaEntries(tokens).flatMap(pathsIn).map(fromRoot).filter(Boolean))];
+  return areas.length > MAX_AREAS ? [...areas.slice(0, MAX_AREAS), '**'] : areas;
+}
+
+/** The folder or file above an area's first wildcard. Whole segments in brackets name route folders, as in `app/[id]`. */
+export function baseOf(area: string): string {
+  const wildcard = area.search(/[*?{]|[^/[]\[|\][^/\].]/);
+  return wildcard < 0 ? area : area.slice(0, Math.max(0, area.lastIndexOf('/', wildcard)));
+}
+
+function within(inner: string, outer: string): boolean {
+  return outer === '' || inner === outer || inner.startsWith(`${outer}/`);
+}
+
+/** Whether a glob is known not to reach a file. One that is costly or ambiguous to match is not. */
+function misses(glob: string, path: string): boolean {
+  const simple = !/[[(!]/.test(glob) && (glob.match(/\*+|[{?]/g) ?? []).length <= 4;
+  const isFile = /[^/]\.[a-z]\w*$/.test(path) && !within(baseOf(glob), path);
+  return simple && isFile && !picomatch.isMatch(path, [glob, `${glob}/**`], { dot: true });
 }
 
 function touches(a: string, b: string): boolean {
-  const [first, second] = [picomatch.scan(a), picomatch.scan(b)];
-  if (first.isGlob !== second.isGlob) {
-    const [glob, path] = first.isGlob ? [a, b] : [b, a];
-    // Brackets also name route folders, which the comparison of prefixes below handles.
-    if (EXTENSION.test(path) && !/[[(]/.test(glob)) return picomatch.isMatch(path, [glob, `${glob}/**`], { dot: true });
-  }
-  const within = (inner: string, outer: string): boolean => outer === '' || `${inner}/`.startsWith(`${outer}/`);
-  return within(first.base, second.base) || within(second.base, first.base);
+  const [first, second] = [baseOf(a), baseOf(b)];
+  if (!within(first, second) && !within(second, first)) return false;
+  if (first === a) return second === b || !misses(b, a);
+  if (second === b) return !misses(a, b);
+  const [one, other] = [a, b].map((glob) => EXTENSION.exec(glob)?.[0]);
+  return !one || !other || one === other;
 }
 
-/** Whether two sets of areas may share a file, by whole segments and ignoring case. No areas at all may mean any file. */
+/** The first of `a` that may share a file with one of `b`, by whole segments and ignoring case. */
+export function sharedArea(a: readonly string[], b: readonly string[]): string | undefined {
+  return a.find((one) => b.some((other) => touches(one.toLowerCase(), other.toLowerCase())));
+}
+
+/** Whether two sets of areas may share a file. No areas at all may mean any file. */
 export function overlap(a: readonly string[], b: readonly string[]): boolean {
-  if (a.length === 0 || b.length === 0) return true;
-  return a.some((one) => b.some((other) => touches(one.toLowerCase(), other.toLowerCase())));
+  return a.length === 0 || b.length === 0 || sharedArea(a, b) !== undefined;
 }

@@ -1,3 +1,4 @@
+import type { Classification } from '../config/config.js';
 import type { Instant } from '../time.js';
 
 /** `dropped` is closed for any reason but completion. */
@@ -25,15 +26,28 @@ export interface Issue {
   children: Issue[];
   /** Children in other repositories, which we never build. */
   foreignChildren: Link[];
+  /** `owner/name`, by which a body may also refer to this repository's issues. */
+  repository?: string;
+  /** How its repository marks kinds, if it says. */
+  classification?: Classification;
+  createdAt?: Instant;
+  /** Whether it is open again after being closed. */
+  reopened?: boolean;
 }
 
-const KINDS = ['epic', 'feature', 'trace', 'task', 'bug'] as const;
+const KINDS = ['trace', 'epic', 'feature', 'task', 'bug'] as const;
 export type Kind = (typeof KINDS)[number];
 
-export function kindOf(issue: Pick<Issue, 'labels' | 'type'>): Kind | undefined {
-  const type = issue.type?.toLowerCase();
-  // Every organization has the types Task, Bug and Feature, so a label is the more deliberate sign.
-  return KINDS.find((kind) => issue.labels.includes(kind)) ?? KINDS.find((kind) => kind === type);
+export function kindOf({
+  labels,
+  type,
+  classification,
+}: Pick<Issue, 'labels' | 'type' | 'classification'>): Kind | undefined {
+  const byLabel = KINDS.find((kind) => labels.includes(kind));
+  const byType = KINDS.find((kind) => kind === type?.toLowerCase());
+  if (classification === 'labels') return byLabel;
+  // Every organization has the types Task, Bug and Feature, so unless told otherwise a label is the more deliberate sign.
+  return classification === 'types' ? (byType ?? byLabel) : (byLabel ?? byType);
 }
 
 /** The title without its template's prefix, such as `☄️ Trace: `. */
@@ -41,12 +55,13 @@ export function plainTitle(issue: Pick<Issue, 'title'>): string {
   return issue.title.replace(/^[^\p{L}\p{N}]*(epic|feature|trace|task)\s*:\s*/iu, '') || issue.title;
 }
 
-/** Why what has a number is not an Epic, if it is not. */
+/** Why what has a number is neither an Epic nor a Feature, if it is neither. */
 export function whyNotEpic(number: number, found: Issue | 'pull' | undefined): string | undefined {
   if (!found) return `Issue #${number} does not exist.`;
-  if (found === 'pull') return `#${number} is a pull request, not an Epic.`;
+  if (found === 'pull') return `#${number} is a pull request, not an Epic or a Feature.`;
   const kind = kindOf(found);
-  if (kind === 'epic') return undefined;
-  if (!kind) return `#${number} is not an Epic. An Epic has the label \`epic\`, or the issue type Epic.`;
-  return `#${number} is a ${kind.charAt(0).toUpperCase()}${kind.slice(1)}, not an Epic. Name the Epic that it belongs to.`;
+  if (kind === 'epic' || kind === 'feature') return undefined;
+  const mark = found.classification === 'labels' ? 'label' : 'label or issue type';
+  if (!kind) return `#${number} is not an Epic or a Feature. Give it the ${mark} \`epic\` or \`feature\`.`;
+  return `#${number} is a ${kind.charAt(0).toUpperCase()}${kind.slice(1)}, not an Epic. Name the Epic or Feature that it belongs to.`;
 }

@@ -1,7 +1,19 @@
-import { Lexer, type MarkedToken, type Token, walkTokens } from 'marked';
+import { Lexer, type MarkedToken, type Token } from 'marked';
 
 const CODE = /(```[\s\S]*?```|`[^`\n]+`)/.source;
 const HIDDEN = new RegExp(`${CODE}|<!--[\\s\\S]*?(?:-->|$)|!\\[[^\\]\\n]{0,1000}\\](?=[([])|<img\\b[^<>]*>`, 'gi');
+/** The parser recurses into each quotation or list that a line opens, so a line may open only a few. */
+const NESTING = /^((?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){6}[ \t]*)(?=[-*+>\d])/gm;
+const BOLD_LINE = /^(?:\*\*|__)([^*_\n]{1,80})(?:\*\*|__):?\s*$/;
+
+export interface Heading {
+  /** Its place among the tokens. */
+  index: number;
+  /** Its words, without emoji, numbering or punctuation. */
+  title: string;
+  text: string;
+  depth: number;
+}
 
 /** A body as its reader on GitHub sees it: no comments, alt text or invisible characters. */
 export function visibleText(body: string): string {
@@ -12,19 +24,30 @@ export function visibleText(body: string): string {
     .replace(HIDDEN, (_, code: string | undefined) => code ?? '');
 }
 
+/** Blocks only: nothing here needs inline markup, and parsing it takes quadratic time on hostile text. */
 export function parseBody(body: string): Token[] {
-  return Lexer.lex(visibleText(body));
+  return new Lexer({ gfm: false }).blockTokens(visibleText(body).replace(NESTING, '$1\\'), []);
 }
 
-/** What stands under a heading, up to the next one of its level. Empty headings are template leftovers, and end nothing. */
-export function section(tokens: readonly Token[], name: RegExp): Token[] {
-  const headings = (tokens as MarkedToken[]).flatMap((token, index) => {
-    const title = token.type === 'heading' ? token.text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim() : '';
-    return token.type === 'heading' && title ? [{ index, title, depth: token.depth }] : [];
+/** A bold line is a heading of the lowest level. Empty headings are template leftovers, and are left out. */
+export function headings(tokens: readonly Token[]): Heading[] {
+  return (tokens as MarkedToken[]).flatMap((token, index) => {
+    const bold = token.type === 'paragraph' ? BOLD_LINE.exec(token.text)?.[1] : undefined;
+    const { text = '', depth } = token.type === 'heading' ? token : { text: bold, depth: 7 };
+    const title = text
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .replace(/^[\d ]+(?=\p{L})/u, '')
+      .trim();
+    return title ? [{ index, title, text, depth }] : [];
   });
-  const start = headings.find(({ title }) => name.test(title));
+}
+
+/** What stands under a heading, up to the next one of its level. */
+export function section(tokens: readonly Token[], name: RegExp): Token[] {
+  const all = headings(tokens);
+  const start = all.find(({ title }) => name.test(title));
   if (!start) return [];
-  const end = headings.find(({ index, depth }) => index > start.index && depth <= start.depth);
+  const end = all.find(({ index, depth }) => index > start.index && depth <= start.depth);
   return tokens.slice(start.index + 1, end?.index);
 }
 
@@ -33,7 +56,7 @@ export function source(tokens: readonly Token[]): string {
     .filter((token) => token.type !== 'hr')
     .map((token) => token.raw)
     .join('')
-    .replace(/^#+\s*$/gm, '')
+    .replace(/^#+[ \t]*$/gm, '')
     .trim();
 }
 
@@ -47,16 +70,28 @@ export function entries(tokens: readonly Token[]): string[] {
     })
     .map((text) =>
       text
-        .replace(/^\[[ x]\]/i, '')
+        .replace(/^\[[ x]\](?!\()/i, '')
         .replace(/\*\*([^*/]+)\*\*/g, '$1')
+        .replace(/\s+/g, ' ')
         .trim(),
     )
     .filter(Boolean);
 }
 
+/** The top-level items of the lists, each with all that is nested in it. */
+export function listItems(tokens: readonly Token[]): { text: string; ticked: boolean; ordered: boolean }[] {
+  return (tokens as MarkedToken[]).flatMap((list) =>
+    (list.type === 'list' ? list.items : []).map((item) => ({
+      text: entries(item.tokens).join(' '),
+      ticked: /^\s*\S+\s+\[x\]/i.test(item.raw),
+      ordered: list.type === 'list' && list.ordered,
+    })),
+  );
+}
+
 /** The value of a `Name: value` entry. */
 export function field(tokens: readonly Token[], name: string): string {
-  const prefix = new RegExp(`^${name}\\s*:\\s*`, 'i');
+  const prefix = new RegExp(`^${name} ?: ?`, 'i');
   return (
     entries(tokens)
       .find((entry) => prefix.test(entry))
@@ -64,16 +99,10 @@ export function field(tokens: readonly Token[], name: string): string {
   );
 }
 
-export function codeBlocks(tokens: Token[]): { language: string; text: string }[] {
-  const blocks: { language: string; text: string }[] = [];
-  void walkTokens(tokens, (any) => {
-    const token = any as MarkedToken;
-    if (token.type === 'code') blocks.push({ language: token.lang?.toLowerCase() ?? '', text: token.text });
+export function codeBlocks(tokens: readonly Token[]): { language: string; text: string }[] {
+  return (tokens as MarkedToken[]).flatMap((token) => {
+    if (token.type === 'code') return { language: token.lang?.toLowerCase() ?? '', text: token.text };
+    if (token.type === 'blockquote') return codeBlocks(token.tokens);
+    return token.type === 'list' ? token.items.flatMap((item) => codeBlocks(item.tokens)) : [];
   });
-  return blocks;
-}
-
-/** The numbers of `#12` references to this repository. */
-export function references(text: string): number[] {
-  return [...text.matchAll(/(?<![\w/-])#(\d{1,9})\b/g)].map((match) => Number(match[1]));
 }

@@ -1,65 +1,47 @@
-import { AstBuilder, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
 import type { Token } from 'marked';
 import { explain } from '../failure.js';
+import { languageOf, stepWords } from './dialects.js';
+import { joinParts, parseGherkin } from './gherkin.js';
 import { codeBlocks } from './markdown.js';
+import { plainMarks } from './wording.js';
+
+export { nameKey } from './wording.js';
 
 export interface Scenario {
   name: string;
   /** Its Gherkin as written, after any Background that applies to it. */
   text: string;
+  /** Its own steps and Examples, in a form that ignores layout. Two copies agree when these do. */
+  steps: string;
 }
 
-/** Names match whatever their case, spacing and kind of quotes or dashes. */
-export function nameKey(name: string): string {
-  return name
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/["'`‘’“”]/g, '')
-    .replace(/[\s\p{Pd}]+/gu, ' ')
-    .replace(/\.$/, '')
-    .trim();
+export interface Scenarios {
+  scenarios: Scenario[];
+  /** The line at which each unreadable block goes wrong. */
+  gherkinErrors: string[];
 }
 
-function parseBlock(block: string): Scenario[] {
-  const text = /^\s*Feature:/m.test(block) ? block : `Feature:\n${block}`;
-  const { feature } = new Parser(new AstBuilder(() => ''), new GherkinClassicTokenMatcher()).parse(text);
-  const lines = text.split('\n');
-  const children = feature?.children ?? [];
-  const startsOf = (siblings: typeof children): number[] =>
-    siblings.flatMap(({ background, scenario, rule }) => [
-      (background ?? scenario ?? rule)?.location.line ?? 0,
-      ...startsOf(rule?.children ?? []),
-    ]);
-  const starts = startsOf(children);
-  const cut = (line: number): string =>
-    lines
-      .slice(line - 1, (starts.find((start) => start > line) ?? Infinity) - 1)
-      .join('\n')
-      .trimEnd();
-  const collect = (siblings: typeof children, inherited: string[]): Scenario[] => {
-    const backgrounds = [
-      ...inherited,
-      ...siblings.flatMap(({ background }) => (background ? cut(background.location.line) : [])),
-    ];
-    return siblings.flatMap(({ rule, scenario }) => {
-      if (rule) return collect(rule.children, backgrounds);
-      return scenario ? { name: scenario.name, text: [...backgrounds, cut(scenario.location.line)].join('\n\n') } : [];
-    });
-  };
-  return collect(children, []);
-}
-
-/** The scenarios of every Gherkin block in a body, and the parser's complaint about each block that it cannot read. */
-export function readScenarios(tokens: Token[]): { scenarios: Scenario[]; gherkinErrors: string[] } {
-  const scenarios: Scenario[] = [];
-  const gherkinErrors: string[] = [];
-  for (const { language, text } of codeBlocks(tokens)) {
-    if (!['gherkin', 'feature', 'cucumber'].includes(language) && (language || !/^\s*Scenario/m.test(text))) continue;
+/** The scenarios of every Gherkin block. One with no name, or only a template's bare Given, When and Then, is none. */
+export function readScenarios(tokens: readonly Token[]): Scenarios {
+  const read: Scenarios = { scenarios: [], gherkinErrors: [] };
+  // A Background in a block of its own applies to the blocks after it.
+  let shared = '';
+  for (const block of codeBlocks(tokens)) {
+    const lines = block.text.split('\n');
+    const language = /^(gherkin|feature|cucumber|text|)$/.test(block.language) && languageOf(lines);
+    if (!language) continue;
+    const bare = new Set(stepWords(language).map((word) => word.trim().toLowerCase()));
     try {
-      scenarios.push(...parseBlock(text));
+      const { parts, background } = parseGherkin(lines, language);
+      if (parts.length === 0) shared = background;
+      for (const { name, text, body, background: own } of parts) {
+        if (!name || (body.length > 0 && body.every((line) => bare.has(line.trim().toLowerCase())))) continue;
+        const steps = body.map((line) => plainMarks(line).replace(/ ?\| ?/g, '|')).join('\n');
+        read.scenarios.push({ name, text: joinParts(own || shared, text), steps });
+      }
     } catch (error) {
-      gherkinErrors.push(/got '(.*)'/.exec(explain(error))?.[1] ?? explain(error));
+      read.gherkinErrors.push(/got '(.*)'/.exec(explain(error))?.[1] ?? explain(error));
     }
   }
-  return { scenarios, gherkinErrors };
+  return read;
 }

@@ -1,88 +1,74 @@
+import type { Token } from 'marked';
 import type { Delivery } from '../config/config.js';
-import { readAreas } from './areas.js';
+import { type Feature, readFeature } from './feature.js';
 import { type Issue, kindOf, type Link } from './issue.js';
-import { entries, field, parseBody, references, section, source } from './markdown.js';
-import { readScenarios, type Scenario } from './scenarios.js';
+import { readBreakdown } from './links.js';
+import { headings, parseBody, section, source } from './markdown.js';
+import type { Trace } from './trace.js';
+import { isFilled } from './wording.js';
 
-export interface Trace extends Issue {
-  story: string;
-  /** The names of the scenarios that it builds. */
-  claims: string[];
-  position?: 'skeleton' | 'extension' | 'deepening';
-  buildsOn: number[];
-  areas: string[];
-}
+export type { Feature, Trace };
 
-export interface Feature extends Issue {
-  delivery: Delivery;
-  scenarios: Scenario[];
-  gherkinErrors: string[];
-  /** The issue that each Trace Plan item links, if any. */
-  plan: (number | undefined)[];
-  /** In Trace Plan order, then those that the plan leaves out. */
-  traces: Trace[];
-  /** Its own and its Traces'. */
-  areas: string[];
-}
-
+/** What is planned and approved as one: an Epic, or a lone Feature, which is then also its own only Feature. */
 export interface Epic extends Issue {
   goal: string;
+  boundedContext: string;
+  /** The issue that each Feature Breakdown item links, if any. */
+  breakdown: (number | undefined)[];
   features: Feature[];
+  /** Present for a lone Feature, with the Epic that it belongs to, if any. */
+  lone?: { epic?: Issue };
+  /** The paths that its issues take to exist, and that the target lacks. */
+  absent?: string[];
 }
 
-function readTrace(issue: Issue): Trace {
-  const body = parseBody(issue.body);
-  const spine = source(section(body, /^spine position$/i));
-  return {
-    ...issue,
-    story: source(section(body, /^story$/i)),
-    claims: entries(
-      section(body, /^scenario claims?$/i).filter((token) => token.type === 'list' || /^scenario\s*:/i.test(token.raw)),
-    )
-      .map((entry) => entry.replace(/^scenario( outline)?\s*:\s*/i, ''))
-      .filter(Boolean),
-    position: /skeleton|extension|deepening/i
-      .exec(spine.split(/builds on/i)[0] ?? '')?.[0]
-      .toLowerCase() as Trace['position'],
-    buildsOn: references(/builds on(.*)/is.exec(spine)?.[1] ?? ''),
-    areas: readAreas(body),
-  };
-}
-
-function readFeature(issue: Issue, delivery: Delivery): Feature {
-  const body = parseBody(issue.body);
-  const plan = entries(section(body, /^trace plan$/i).filter((token) => token.type === 'list')).map(
-    (item) => references(item.replace(/"[^"]*"|“[^”]*”/g, ''))[0],
+/** The template leaves an empty heading under some sections, and people type the content into it. */
+function prose(body: readonly Token[], name: RegExp): string {
+  const [start, next] = headings(body).filter((_, nth, all) =>
+    [nth, nth - 1].some((at) => name.test(all[at]?.title ?? '')),
   );
-  const place = ({ number }: Issue): number => (plan.includes(number) ? plan.indexOf(number) : plan.length);
-  const traces = issue.children
-    .filter((child) => kindOf(child) === 'trace')
-    .sort((a, b) => place(a) - place(b))
-    .map(readTrace);
-  const override = /^\W*(staged|trunk)\W*$/i.exec(field(section(body, /^delivery override$/i), 'mode'))?.[1];
+  const typed = start && next && !body.slice(start.index, next.index).some(({ type }) => type === 'hr');
+  const ruled = typed && body.slice(next.index + 1).find(({ type }) => type !== 'space')?.type === 'hr';
+  return [source(section(body, name)), ruled ? next.text : ''].find(isFilled) ?? '';
+}
+
+function readAims({ body: text, repository }: Issue): Pick<Epic, 'goal' | 'boundedContext' | 'breakdown'> {
+  const body = parseBody(text);
   return {
-    ...issue,
-    ...readScenarios(body),
-    delivery: (override?.toLowerCase() as Delivery | undefined) ?? delivery,
-    plan,
-    traces,
-    areas: [...new Set([...readAreas(body), ...traces.flatMap((trace) => trace.areas)])],
+    goal: prose(body, /^goals?$/i),
+    boundedContext: prose(body, /^bounded contexts?$/i),
+    breakdown: readBreakdown(body, repository),
   };
 }
 
 export function readEpic(issue: Issue, delivery: Delivery): Epic {
+  const features = issue.children.filter((child) => kindOf(child) === 'feature');
+  return { ...issue, ...readAims(issue), features: features.map((child) => readFeature(child, delivery)) };
+}
+
+/** An Epic's blockers, but for its own children: that they come first is no reason for them to wait. */
+export function outsideBlockers({ blockers, children }: Issue): Link[] {
+  const inside = new Set(children.flatMap((child) => [child, ...child.children]).map(({ number }) => number));
+  return blockers.filter(({ number }) => !inside.has(number ?? 0));
+}
+
+/** One Feature as a root of its own, with the goal, labels and blockers of its Epic. */
+export function readLoneFeature(issue: Issue, epic: Issue | undefined, delivery: Delivery): Epic {
   return {
     ...issue,
-    goal: source(section(parseBody(issue.body), /^goals?$/i)),
-    features: issue.children
-      .filter((child) => kindOf(child) === 'feature')
-      .map((child) => readFeature(child, delivery)),
+    ...readAims(epic ?? issue),
+    breakdown: [],
+    labels: [...new Set([...issue.labels, ...(epic?.labels ?? [])])],
+    blockers: epic ? outsideBlockers(epic) : [],
+    features: [readFeature(issue, delivery)],
+    lone: { epic },
   };
 }
 
 /** An Epic, its Features and their Traces. */
 export function unitsOf(epic: Epic): Issue[] {
-  return [epic, ...epic.features.flatMap((feature) => [feature, ...feature.traces])];
+  const features = epic.features.flatMap((feature) => [feature, ...feature.traces]);
+  return epic.lone ? features : [epic, ...features];
 }
 
 /** Every child of an issue, whatever its kind and repository. */

@@ -20,7 +20,7 @@ export function branchName(kind: 'trace' | 'feature', issue: Pick<Issue, 'number
 
 /** Branches are found by number, because titles change and people choose their own slugs. */
 export function issueOfBranch(name: string): number | undefined {
-  const number = /^(?:trace|feature)\/(\d+)(?:-|$)/.exec(name)?.[1];
+  const number = /^(?:trace|task|feature)\/(\d+)(?:-|$)/.exec(name)?.[1];
   return number === undefined ? undefined : Number(number);
 }
 

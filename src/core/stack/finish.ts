@@ -1,5 +1,6 @@
 import { askPerson, type Effect, type Move, note, record, type Step, step } from '../effects.js';
 import { holdOn } from '../ledger/ledger.js';
+import { mayChange } from '../reaim/pending.js';
 import { riskOf } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Issue } from '../spec/issue.js';
@@ -29,6 +30,14 @@ export function* closeParent(parent: Issue, built: readonly Issue[]): Generator<
   else yield askPerson(parent.number, 'it has nothing to build', 'Give it sub-issues, or close it.');
 }
 
+/** Closes the Epic of a lone Feature that was its last. */
+export function closeAboveLoneFeatures({ epics, ledger }: Snapshot): Move[] {
+  const finished = epics.filter(({ number, state }) => state === 'done' && ledger.epics[number]?.approval);
+  return [...new Set(finished.flatMap(({ lone }) => lone?.epic ?? []))]
+    .filter(({ number, state }) => state === 'open' && !ledger.epics[number]?.approval)
+    .flatMap((epic) => [...closeParent(epic, [])].filter(({ is }) => is === 'step'));
+}
+
 /** Takes a Feature whose Traces have merged to the target: by its own pull request in staged delivery. Then closes its issues. */
 export function* deliverFeature(stack: Stack): Generator<Move> {
   const { snapshot, epic, feature, root, rootExists, pulls } = stack;
@@ -38,6 +47,7 @@ export function* deliverFeature(stack: Stack): Generator<Move> {
   for (const trace of open.filter((number) => mergedInto(snapshot, number) === target.name)) {
     yield step(trace, `Closed #${trace}: its commits are on ${quote(target.name)}.`, { kind: 'close', issue: trace });
   }
+  if (mayChange(snapshot, feature)) return;
   const ended = endedPullOf(snapshot, issue);
   const unmerged = root !== target && rootExists && !(ended?.mergedAt && ended.head === root.oid);
   if (!unmerged) {

@@ -3,7 +3,7 @@ import { runCycles } from '../../app/cycle.js';
 import { go, type Inputs, plan, status } from '../../app/requests.js';
 import { parseChoice, parseCount, parseIssueNumber, parseSeconds } from '../../core/config/inputs.js';
 import { TOLERANCES } from '../../core/risk/levels.js';
-import { planText } from '../../report/plan.js';
+import { planForTerminal } from '../../report/plan.js';
 import { statusLines, tickReport } from '../../report/status.js';
 import { waitSentence } from '../../report/waits.js';
 import { interruption } from '../interruption.js';
@@ -62,8 +62,8 @@ export const commands = {
   async plan(options: Options, issue: string): Promise<void> {
     const number = parseIssueNumber('The issue', issue);
     const view = await plan(await open({ ...options, dryRun: options.dryRun ?? options.json }), number);
-    if (options.json) printJson({ findings: view.findings, features: view.features });
-    else print(planText(view));
+    if (options.json) printJson({ findings: view.findings, notes: view.notes, features: view.features });
+    else print(planForTerminal(view));
   },
 
   async go(options: Options, issue: string): Promise<void> {

@@ -1,12 +1,14 @@
 import { canSee } from '../../model/access.js';
-import { optionalTimestamp } from '../../model/clock.js';
+import { optionalTimestamp, timestamp } from '../../model/clock.js';
 import type { Comment } from '../../model/comments.js';
-import { urlOf, type Issue, type Item } from '../../model/issues.js';
+import { urlOf, type Issue, type Item, type Rename } from '../../model/issues.js';
 import type { Label } from '../../model/labels.js';
+import { mentionsOf } from '../../model/mentions.js';
+import { NotModelled } from '../../model/refusal.js';
 import { issueTypeShape, subIssuesSummary } from '../../rest/shapes/issues.js';
 import { connection, inOrder, type Order, type Paging } from '../connection.js';
 import { own, type Context, type Fields, type Resolvers } from '../resolver.js';
-import { nodeFields, postFields } from './posts.js';
+import { nodeFields, postFields, UserContentEdit } from './posts.js';
 
 export const stateOf = (item: Item) =>
   item.kind === 'PullRequest' && item.merge ? 'MERGED' : item.state.toUpperCase();
@@ -41,6 +43,15 @@ const issueFields: Fields<Issue> = {
   blockedBy: linked('blockedBy'),
   blocking: linked('blocking'),
   subIssuesSummary,
+  timelineItems(issue, args: Paging & { itemTypes?: string[] }, { by }) {
+    if (args.itemTypes?.join() === 'RENAMED_TITLE_EVENT') return connection(issue.renames ?? [], args);
+    if (args.itemTypes?.join() !== 'CROSS_REFERENCED_EVENT') throw new NotModelled('other events of a timeline');
+    const sources = mentionsOf(issue).filter((source) => canSee(by, source.repo));
+    return connection(
+      sources.map((source) => ({ kind: 'CrossReferencedEvent', source })),
+      args,
+    );
+  },
 };
 
 const IssueComment: Fields<Comment> = {
@@ -58,6 +69,9 @@ type Summary = ReturnType<typeof subIssuesSummary>;
 
 export const issueTypes: Resolvers = {
   Issue: issueFields,
+  CrossReferencedEvent: own<{ source: Item }>('source'),
+  RenamedTitleEvent: { ...own<Rename>('actor'), createdAt: (rename: Rename) => timestamp(rename.createdAt) },
+  UserContentEdit,
   IssueComment,
   IssueType,
   Label: { ...nodeFields, ...own<Label>('name', 'color', 'description') },

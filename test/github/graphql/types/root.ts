@@ -4,6 +4,7 @@ import { timestamp } from '../../model/clock.js';
 import { notFound } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import { nodeWithId, own, type Context, type Fields, type Resolvers } from '../resolver.js';
+import { search } from './search.js';
 
 const SCOPES: [RegExp, Scope][] = [
   [/^Issue/, 'issues'],
@@ -30,6 +31,7 @@ const Query: Fields<undefined> = {
       ? repo
       : notFound(`Could not resolve to a Repository with the name '${owner}/${name}'.`);
   },
+  search,
   node: (_, { id }: { id: string }, context) => visibleNode(id, context),
   nodes: (_, { ids }: { ids: string[] }, context) =>
     ids.map((id) => {

@@ -1,0 +1,41 @@
+import type { Scenario } from './scenarios.js';
+import { storiesMeant } from './stories.js';
+import type { Feature, Trace } from './tree.js';
+import { nameKey } from './wording.js';
+
+export interface Claim {
+  trace: Trace;
+  name: string;
+  /** What the name may mean: nothing if it is unknown, and several if it is ambiguous. */
+  scenarios: Scenario[];
+}
+
+export function groupBy<T, Key>(all: readonly T[], keyOf: (one: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const one of all) {
+    const key = keyOf(one);
+    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
+  }
+  return groups;
+}
+
+function byName(scenarios: readonly Scenario[]): Map<string, Scenario[]> {
+  return groupBy(scenarios, ({ name }) => nameKey(name));
+}
+
+/** Each Trace's claims, once each. Two stories may use one name, so a Trace's own story is looked in first. */
+export function claimsOf(feature: Feature, traces: readonly Trace[]): Claim[] {
+  const anywhere = byName(feature.scenarios);
+  return traces.flatMap((trace) => {
+    const near = byName(
+      trace.task ? trace.own.scenarios : storiesMeant(feature.stories, trace.story).flatMap((story) => story.scenarios),
+    );
+    const names = new Map(trace.claims.map((name) => [nameKey(name), name]));
+    return [...names].map(([key, name]) => ({ trace, name, scenarios: near.get(key) ?? anywhere.get(key) ?? [] }));
+  });
+}
+
+/** What a Trace is to build: its Feature's text of the scenarios that it claims, or an older Task's own. */
+export function scenariosOf(feature: Feature, trace: Trace): Scenario[] {
+  return claimsOf(feature, [trace]).flatMap(({ scenarios }) => scenarios);
+}

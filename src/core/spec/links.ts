@@ -1,0 +1,49 @@
+import type { Token } from 'marked';
+import { type Issue, kindOf } from './issue.js';
+import { entries, field, listItems, parseBody, section } from './markdown.js';
+import { leadingReferences, nameOf, type Reference, references, referencesAfter } from './references.js';
+import { readTracePlan } from './trace-plan.js';
+
+/** The links that a body states. They stand in wherever GitHub's own are missing. */
+export interface BodyLinks {
+  /** From an Epic's Feature Breakdown or a Feature's Trace Plan. */
+  children: number[];
+  /** From its Context: a Feature's Epic, or a Trace's Feature. */
+  parent?: number;
+  blockers: Reference[];
+}
+
+/** As many as GitHub allows an issue of its own kind of link. */
+const MAX_BLOCKERS = 50;
+const MAX_CHILDREN = 500;
+
+export function readBreakdown(body: readonly Token[], home?: string): (number | undefined)[] {
+  return listItems(section(body, /^features?( breakdown)?$/i))
+    .filter(({ text }) => text)
+    .map(({ text }) => references(text.split(/blocked by|depends on/i)[0] ?? '', home)[0]);
+}
+
+export function readBuildsOn(body: readonly Token[], home?: string): Reference[] {
+  return referencesAfter(entries(section(body, /^spine position$/i)), /builds[ -]on/i, home);
+}
+
+export function bodyLinks(issue: Issue): BodyLinks {
+  const [body, kind, home] = [parseBody(issue.body), kindOf(issue), issue.repository];
+  const listed = kind === 'feature' ? readTracePlan(body, home).map((item) => item.issue) : readBreakdown(body, home);
+  // A line under one of these is about a child, not about the issue itself.
+  const aboutChildren = new Set(section(body, /^(features?( breakdown)?|trace plan)$/i));
+  const blockers = [
+    ...referencesAfter(
+      entries(body.filter((token) => !aboutChildren.has(token))),
+      /^[^\p{L}\p{N}]*(?:blocked[ -]by|depends[ -]on)/iu,
+      home,
+    ),
+    ...leadingReferences(entries(section(body, /^(blocked by|depends on|dependencies)$/i)), home),
+    ...readBuildsOn(body, home),
+  ];
+  return {
+    children: [...new Set(listed)].filter((number) => number !== undefined).slice(0, MAX_CHILDREN),
+    parent: references(field(section(body, /^context$/i), kind === 'feature' ? 'epic' : 'feature'), home)[0],
+    blockers: [...new Map(blockers.map((one) => [nameOf(one), one])).values()].slice(0, MAX_BLOCKERS),
+  };
+}

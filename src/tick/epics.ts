@@ -1,0 +1,78 @@
+import { type Delivery, parseWtf } from '../core/config/config.js';
+import { absentFrom, expectedPaths } from '../core/preflight/codebase.js';
+import type { Ledger } from '../core/ledger/ledger.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { kindOf, whyNotEpic } from '../core/spec/issue.js';
+import { type Epic, readEpic, readLoneFeature } from '../core/spec/tree.js';
+import type { GitHub } from '../github/client.js';
+import { readTrees, type Tree } from '../github/epics.js';
+import { PastBranches, type Sought } from '../github/past-branches.js';
+import type { People } from '../github/people.js';
+import type { Repository } from '../github/repository.js';
+import { readTreePaths } from '../github/tree-paths.js';
+
+/** Reads the Epics for one tick, and remembers between its readings what cannot change. */
+export class EpicReader {
+  private readonly past: PastBranches;
+  private listing?: { tree: string; paths: ReturnType<typeof readTreePaths> };
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly people: People,
+  ) {
+    this.past = new PastBranches(github);
+  }
+
+  /** Those that the ledger tracks, and those that are `asked` for. */
+  async read(
+    asked: readonly number[],
+    repository: Repository,
+    ledger: Ledger,
+  ): Promise<Pick<Snapshot, 'epics' | 'notEpics'>> {
+    const numbers = [...new Set([...Object.keys(ledger.epics).map(Number), ...asked])].sort((a, b) => a - b);
+    const { delivery, classification } = parseWtf(repository.wtfConfig);
+    const trees = await readTrees(this.github, this.people, numbers, classification);
+    const epics: Epic[] = [];
+    const notEpics = new Map<number, string>();
+    for (const [index, number] of numbers.entries()) {
+      const tree = trees[index];
+      const wrong = whyNotEpic(number, typeof tree === 'object' ? tree.issue : tree);
+      // Once planned, an Epic stays one if its label goes.
+      if (typeof tree === 'object' && (!wrong || ledger.epics[number])) epics.push(await this.root(tree, delivery));
+      else notEpics.set(number, wrong ?? '');
+    }
+    for (const epic of epics) epic.absent = await this.absent(expectedPaths(epic, epics), repository.target.tree);
+    return { epics, notEpics };
+  }
+
+  /** The branches of the open Features' ended pull requests, where the ledger knows of none. */
+  pastBranches(epics: readonly Epic[], { items }: Ledger): Promise<string[]> {
+    const features = epics.flatMap((epic) => epic.features).filter(({ state }) => state === 'open');
+    const sought = features.flatMap((feature): Sought[] => [
+      { issue: feature, prefixes: [`feature/${feature.number}-`] },
+      ...feature.traces.map((issue) => ({
+        issue,
+        prefixes: [`trace/${issue.number}-`, ...(issue.task ? [`task/${issue.number}-`] : [])],
+      })),
+    ]);
+    // Whoever reopens an issue wants more than its old pull request gave.
+    return this.past.of(sought.filter(({ issue }) => !issue.reopened && !items[issue.number]?.branch));
+  }
+
+  private async root({ issue, epic }: Tree, delivery: Delivery): Promise<Epic> {
+    if (kindOf(issue) !== 'feature') return readEpic(issue, delivery);
+    // Approving a Feature does not cover its Epic's text, so an outsider's reaches no agent.
+    const trusted = epic && ((await this.people.mayWrite(epic.author)) ? epic : { ...epic, body: '' });
+    return readLoneFeature(issue, trusted, delivery);
+  }
+
+  private async absent(expected: readonly string[], tree: string): Promise<string[]> {
+    if (expected.length === 0) return [];
+    if (this.listing?.tree !== tree) this.listing = { tree, paths: readTreePaths(this.github, tree) };
+    const listed = await this.listing.paths;
+    if (!listed) return [];
+    return absentFrom(listed.paths, expected).filter(
+      (path) => !listed.opaque.some((one) => path.startsWith(`${one}/`)),
+    );
+  }
+}
