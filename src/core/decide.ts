@@ -3,6 +3,7 @@ import { announce, whyNoDashboard } from './control/announce.js';
 import { intake } from './control/intake.js';
 import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
 import type { Move, Step, Wait } from './effects.js';
+import { ask, waitOf } from './questions/asking.js';
 import type { Snapshot } from './snapshot.js';
 import { deliver } from './stack/deliver.js';
 import { settleFinished } from './work/settle.js';
@@ -29,7 +30,9 @@ function oneLandingPerBranch(steps: readonly Step[]): Step[] {
 export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decision {
   const { reach } = snapshot.run;
   const settling = settleFinished(snapshot);
-  const delivering = [...deliver(snapshot)];
+  const delivering = deliver(snapshot);
+  const doubts = delivering.filter((move) => move.is === 'doubt');
+  const asking = [...ask(snapshot.ledger, doubts)];
   const admitting = [
     ...admit(
       snapshot,
@@ -38,18 +41,22 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
   ];
   const allowed = (moves: readonly Move[]): Move[] => moves.map((move) => unlessRefused(snapshot, move));
   const stepsIn = (moves: readonly Move[]): Step[] => allowed(moves).filter((move) => move.is === 'step');
-  const waitsIn = (moves: readonly Move[]): Wait[] => allowed(moves).filter((move) => move.is === 'wait');
+  const waitsIn = (moves: readonly Move[]): Wait[] =>
+    allowed(moves).flatMap((move) =>
+      move.is === 'doubt' ? waitOf(snapshot.ledger, move) : move.is === 'wait' ? move : [],
+    );
 
   const waits = waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering, ...admitting]);
   const announcing = [...announce(snapshot, waits)];
   const stages = [
-    { moves: intake(snapshot), reached: true },
+    { moves: intake(snapshot, doubts), reached: true },
     { moves: settling, reached: reach !== 'requests' },
     { moves: delivering, reached: reach !== 'requests' },
     { moves: admitting, reached: reach === 'admit' },
+    { moves: asking, reached: reach !== 'requests' },
     { moves: announcing, reached: true },
     {
-      moves: [...dropStaleRefusals(snapshot, [...settling, ...delivering, ...announcing])],
+      moves: [...dropStaleRefusals(snapshot, [...settling, ...delivering, ...asking, ...announcing])],
       reached: reach !== 'requests',
     },
   ].map(({ moves, reached }) => ({ steps: stepsIn(moves), reached }));
@@ -58,7 +65,7 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
   const fresh = ready.map((steps) => oneLandingPerBranch(steps).filter((one) => !done.has(keyOf(one))));
   return {
     steps: fresh.find((steps) => steps.length > 0) ?? [],
-    waits: [...waits, ...waitsIn(announcing)],
+    waits: [...waits, ...waitsIn([...asking, ...announcing])],
     lookAgain: ready.flat().length > 0 || (reach !== 'requests' && waits.some(({ until }) => until === 'soon')),
     moreReady: stages.some(({ steps, reached }) => !reached && steps.length > 0),
   };

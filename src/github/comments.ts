@@ -25,7 +25,7 @@ export async function readCommands(github: GitHub, since: Instant): Promise<Comm
   );
 }
 
-async function findOurs<T extends { body?: string | null; user: { login: string } | null }>(
+export async function findOurs<T extends { body?: string | null; user: { login: string } | null }>(
   all: T[],
   key: string,
   isOurs: IsOurs,

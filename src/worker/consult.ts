@@ -1,3 +1,4 @@
+import { MAX_MESSAGE } from '../core/work/advice.js';
 import type { Order } from '../core/work/order.js';
 import { type Outcome, runAgentShift } from './shift.js';
 import { shiftOf, type Site, sourceOf } from './site.js';
@@ -10,7 +11,7 @@ export async function consult(order: Order, site: Site): Promise<Outcome & { mes
   let message: string | undefined;
   const outcome = await runAgentShift(shiftOf(order, site), async (shop, session) => {
     const checkout = await shop.checkOut(await sourceOf(order, site), order.hold.base);
-    message = await session.pass(checkout, order.brief);
+    message = shop.secrets.maskAll(await session.pass(checkout, order.brief)).slice(-MAX_MESSAGE);
   });
   return { ...outcome, message };
 }

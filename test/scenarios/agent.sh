@@ -14,4 +14,4 @@ test('Step $PLATE_ISSUE works', () => assert.equal(value, $PLATE_ISSUE));
 END
 }
 
-if [ -f "$folder/$PLATE_ISSUE.sh" ]; then . "$folder/$PLATE_ISSUE.sh"; else build; fi
+if [ -f "$folder/$PLATE_ISSUE.sh" ]; then . "$folder/$PLATE_ISSUE.sh"; elif [ "$PLATE_WORK" != review ] && [ "$PLATE_WORK" != reaim ]; then build; fi

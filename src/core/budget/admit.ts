@@ -5,13 +5,14 @@ import { suitesFor } from '../proof/suites.js';
 import type { Snapshot } from '../snapshot.js';
 import { count, digest, dollars } from '../text.js';
 import { after, HOUR, MINUTE } from '../time.js';
+import { isAdvice } from '../work/advice.js';
 import { DOING } from '../work/want.js';
 import { type Breach, breaches, holdSize } from './budget.js';
 
 /** How long past its time limit a hold stays open: a matrix leg may queue for a runner first. */
 const GRACE = { workflow: 6 * HOUR, step: 5 * MINUTE, cli: 5 * MINUTE };
 
-function holdFor({ config, ledger, now, run }: Snapshot, { kind, issue, base, on }: Want): Hold {
+function holdFor({ config, ledger, now, run }: Snapshot, { kind, issue, base, on, covers }: Want): Hold {
   return {
     id: `${kind}-${issue}-${digest([run.owner, now, ledger.revision, ledger.items[issue]]).slice(0, 8)}`,
     kind,
@@ -22,6 +23,7 @@ function holdFor({ config, ledger, now, run }: Snapshot, { kind, issue, base, on
     deadline: after(now, config.engine.work_minutes * MINUTE + GRACE[run.owner.host]),
     base,
     on,
+    covers,
   };
 }
 
@@ -59,7 +61,7 @@ export function* admit(snapshot: Snapshot, wants: readonly Want[]): Generator<St
     } else {
       ledger = apply(ledger, { kind: 'hold', hold });
       const warning = passed[0] ? `, past the budget of ${passed[0].cap} as \`warn\` allows` : '';
-      const tolerance = run.risk && !run.epic ? { tolerance: run.risk } : {};
+      const tolerance = run.risk && !run.epic && !isAdvice(kind) ? { tolerance: run.risk } : {};
       yield step(
         issue,
         `Started ${DOING[kind]} #${issue}${warning}.`,

@@ -1,12 +1,13 @@
-import { type Effect, note, record, type Step, step } from '../effects.js';
+import { type Doubt, type Effect, note, record, type Step, step } from '../effects.js';
 import { Failure } from '../failure.js';
+import { answerQuestion } from '../questions/answers.js';
 import { exceeds } from '../risk/levels.js';
 import { standingTolerance, stopOf, toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import { mayWrite, type Snapshot } from '../snapshot.js';
 import { locate } from '../spec/tree.js';
-import { quote } from '../text.js';
+import { issueList, quote } from '../text.js';
 import { after } from '../time.js';
-import { approve, objection } from './approval.js';
+import { approve, keepApproval, objection, offer, outsideText } from './approval.js';
 import { COMMAND_WINDOW, type Command, namesEpic, type Request } from './commands.js';
 
 interface Answer {
@@ -15,29 +16,40 @@ interface Answer {
 }
 
 const USAGE =
-  'The commands are `/plate plan`, `/plate go`, `/plate retry #N`, `/plate skip #N`, `/plate pause` and `/plate resume`.';
+  'The commands are `/plate plan`, `/plate go`, `/plate answer N text`, `/plate retry #N`, `/plate skip #N`, `/plate pause` and `/plate resume`.';
 const FORGET_REFUSALS = record({ kind: 'ledger', set: { refusals: {}, fault: undefined, bases: undefined } });
 
-function answerOnEpic(snapshot: Snapshot, { name, subject }: Request, { by, at }: Pick<Command, 'by' | 'at'>): Answer {
+function answerOnEpic(
+  snapshot: Snapshot,
+  { name, subject }: Pick<Request, 'name' | 'subject'>,
+  { by, at }: Pick<Command, 'by' | 'at'>,
+): Answer {
   const epic = snapshot.epics.find(({ number }) => number === subject);
   if (!epic) return { text: snapshot.notEpics.get(subject) ?? USAGE };
-  const show = record({ kind: 'epic', issue: subject, set: { shown: undefined } });
+  const show = record({ kind: 'epic', issue: subject, set: { shown: undefined, offered: offer(snapshot, epic) } });
   if (name === 'plan') return { text: '', effects: [show] };
-  const refusal = objection(epic);
+  const refusal = objection(epic, snapshot.epics);
   if (refusal) return { text: refusal, effects: [show] };
   const stop = stopOf(snapshot);
   const off = toleranceFor(snapshot, subject) === 'off' ? `, but the risk tolerance is \`off\`. ${TURN_ON}` : '.';
+  const approval = approve(snapshot, epic, by, at);
+  const changed = Object.keys(outsideText(snapshot, epic))
+    .map(Number)
+    .filter((issue) => !approval.outside[issue]);
+  const except =
+    changed.length > 0
+      ? ` That leaves out ${issueList(changed)}, edited meanwhile: read it, then comment \`/plate go\` again.`
+      : '';
   return {
-    text: `Approved #${subject} for ${quote(by)}${stop ? `, but ${stop.reason}. ${stop.fix ?? ''}` : off}`,
-    effects: [
-      record({ kind: 'epic', issue: subject, set: { approval: approve(snapshot, epic, by, at) } }),
-      FORGET_REFUSALS,
-    ],
+    text: `Approved #${subject} for ${quote(by)}${stop ? `, but ${stop.reason}. ${stop.fix ?? ''}` : off}${except}`,
+    effects: [record({ kind: 'epic', issue: subject, set: { approval, offered: undefined } }), FORGET_REFUSALS],
   };
 }
 
-function answer(snapshot: Snapshot, request: Request, command: Command): Answer {
+function answer(snapshot: Snapshot, doubts: readonly Doubt[], request: Request, command: Command): Answer {
   const { name, subject } = request;
+  if (name === 'answer')
+    return answerQuestion(snapshot.ledger, doubts, request.named ? subject : undefined, request.text);
   if (namesEpic(request)) return answerOnEpic(snapshot, request, command);
   if (name === 'pause') {
     return {
@@ -65,13 +77,15 @@ function answer(snapshot: Snapshot, request: Request, command: Command): Answer 
     blocked: undefined,
     task: undefined,
     conflict: undefined,
+    tried: undefined,
+    queued: undefined,
     failed: undefined,
   };
   return { text: `#${subject} will be tried again.`, effects: [note(subject, cleared), FORGET_REFUSALS] };
 }
 
-function handle(snapshot: Snapshot, command: Command): Step {
-  const answers = command.requests.map((request) => answer(snapshot, request, command));
+function handle(snapshot: Snapshot, doubts: readonly Doubt[], command: Command): Step {
+  const answers = command.requests.map((request) => answer(snapshot, doubts, request, command));
   const text = answers
     .map((one) => one.text)
     .join(' ')
@@ -115,17 +129,20 @@ export function checkInputs(snapshot: Snapshot): void {
       'That takes a person with write access, or a bot in `engine.bots`.',
     );
   }
-  const refusal = snapshot.epics.filter(({ number }) => number === run.epic).map(objection)[0];
+  const refusal = snapshot.epics
+    .filter(({ number }) => number === run.epic)
+    .map((epic) => objection(epic, snapshot.epics))[0];
   if (refusal) throw new Failure('input', refusal);
 }
 
-function recordInputs({ run: { epic, risk }, ledger, epics }: Snapshot): Step | undefined {
-  if (!epic) return undefined;
+function recordInputs(snapshot: Snapshot): Step | undefined {
+  const { run, ledger, epics } = snapshot;
+  const { epic, risk } = run;
+  const found = epics.find(({ number, state }) => number === epic && state === 'open');
+  if (!epic || !found) return undefined;
   const tracked = ledger.epics[epic];
-  if (!tracked) {
-    const open = epics.some(({ number, state }) => number === epic && state === 'open');
-    return open ? step(epic, undefined, record({ kind: 'epic', issue: epic, set: {} })) : undefined;
-  }
+  if (!tracked)
+    return step(epic, undefined, record({ kind: 'epic', issue: epic, set: { offered: offer(snapshot, found) } }));
   if (!risk || tracked.risk === risk) return undefined;
   const items = Object.entries(ledger.items).filter(([, item]) => item.epic === epic);
   const cleared = items.map(([issue]) => note(Number(issue), { tolerance: undefined }));
@@ -146,8 +163,11 @@ function recordApproval(snapshot: Snapshot): Step | undefined {
 }
 
 /** Records this run's inputs, then writers' commands. One at a time, since each must see what the last one did. */
-export function intake(snapshot: Snapshot): Step[] {
+export function intake(snapshot: Snapshot, doubts: readonly Doubt[]): Step[] {
   const command = snapshot.commands.find(({ id }) => !snapshot.ledger.commands[id]);
-  const next = recordInputs(snapshot) ?? (command ? handle(snapshot, command) : recordApproval(snapshot));
+  const next =
+    recordInputs(snapshot) ??
+    keepApproval(snapshot) ??
+    (command ? handle(snapshot, doubts, command) : recordApproval(snapshot));
   return next ? [next] : [];
 }

@@ -4,7 +4,7 @@ import { queriesOf } from '../review/review.js';
 import type { Tolerance } from '../risk/levels.js';
 import { standingTolerance } from '../risk/tolerance.js';
 import { blockersOf, featuresBehind } from '../schedule/blockers.js';
-import { type Cause, causesOf, schedule } from '../schedule/order.js';
+import { type Cause, causesOf } from '../schedule/order.js';
 import { type Plan, planOf } from '../schedule/plan.js';
 import { rootOf } from '../schedule/roots.js';
 import type { Snapshot } from '../snapshot.js';
@@ -57,7 +57,7 @@ function timingsOf(snapshot: Snapshot, epic: Epic): Record<number, Timing> {
       blockers: blockers.map(({ name }) => name),
       after,
       rivals: earlier.filter(({ areas }) => overlap(areas, feature.areas)).map(({ number }) => number),
-      causes: causesOf(schedule(feature)),
+      causes: causesOf(feature),
       builtUnder: root === epic.number ? undefined : root,
     };
   };
@@ -85,7 +85,11 @@ export function planView(snapshot: Snapshot, epic: Epic, waits: readonly Wait[])
     merging: mergingOf(snapshot, epic, tolerance),
     reviewFindings: epic.features
       .flatMap((feature) => queriesOf(snapshot, epic, feature))
-      .map(({ issues, question }) => ({ kind: 'contradiction', issues, message: `${issueList(issues)}: ${quote(question, 300)}` })),
+      .map(({ issues, question }) => ({
+        kind: 'contradiction',
+        issues,
+        message: `${issueList(issues)}: ${quote(question, 300)}`,
+      })),
     skipped: units.flatMap(({ number, state }) => {
       const reason = state === 'dropped' ? 'it was closed as not planned' : ledger.items[number]?.parked?.reason;
       return reason && state !== 'done' ? { issue: number, reason } : [];

@@ -1,5 +1,7 @@
 import { dayOf } from '../time.js';
+import { isAdvice } from '../work/advice.js';
 import {
+  type Answer,
   type HandledCommand,
   type Hold,
   type Item,
@@ -17,17 +19,23 @@ export type Entry =
   | { kind: 'settle'; hold: Hold; usage: Usage; attempt: boolean }
   | { kind: 'item'; issue: number; set?: Partial<Item> }
   | { kind: 'epic'; issue: number; set?: TrackedEpic }
+  | { kind: 'answer'; issue: number; epic: number; answer: Answer }
+  | { kind: 'answered'; epic: number; key: string }
   | { kind: 'command'; id: number; set?: HandledCommand }
   | { kind: 'refusal'; key: string; set?: Refusal }
   | { kind: 'base'; key: string; set: true | string }
   | {
       kind: 'ledger';
       set: Partial<
-        Pick<Ledger, 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands' | 'fault' | 'bases'>
+        Pick<
+          Ledger,
+          'asked' | 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands' | 'fault' | 'bases'
+        >
       >;
     };
 
 const DAYS_KEPT = 31;
+const ANSWERS_KEPT = 12;
 const BASES_KEPT = 8;
 
 function put<T>(records: Record<string, T>, key: string | number, value: T | undefined): Record<string, T> {
@@ -49,7 +57,11 @@ function settle(ledger: Ledger, { hold, usage, attempt }: Extract<Entry, { kind:
     items: put(
       ledger.items,
       hold.issue,
-      item && { ...item, attempts: item.attempts + Number(attempt), tokens: item.tokens + usage.tokens },
+      item && {
+        ...item,
+        attempts: item.attempts + Number(attempt),
+        tokens: item.tokens + (isAdvice(hold.kind) ? 0 : usage.tokens),
+      },
     ),
   };
 }
@@ -69,6 +81,15 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
         ...ledger,
         epics: put(ledger.epics, entry.issue, entry.set && { ...ledger.epics[entry.issue], ...entry.set }),
       };
+    case 'answer': {
+      const answers = [...(ledger.items[entry.issue]?.answers ?? []), entry.answer].slice(-ANSWERS_KEPT);
+      return apply(ledger, { kind: 'item', issue: entry.issue, set: { epic: entry.epic, answers } });
+    }
+    case 'answered': {
+      const was = ledger.epics[entry.epic]?.questions;
+      const questions = was && { ...was, numbers: put(was.numbers, entry.key, undefined) };
+      return apply(ledger, { kind: 'epic', issue: entry.epic, set: { questions } });
+    }
     case 'command':
       return { ...ledger, commands: put(ledger.commands, entry.id, entry.set) };
     case 'refusal':

@@ -18,6 +18,13 @@ export interface Thread extends Post {
   labels: Label[];
   assignees: Account[];
   comments: Comment[];
+  renames?: Rename[];
+}
+
+export interface Rename {
+  kind: 'RenamedTitleEvent';
+  actor: Account;
+  createdAt: number;
 }
 
 export interface Issue extends Thread {
@@ -78,6 +85,12 @@ export function announce(
 export function editItem(item: Item, by: Credential, { title = item.title, body = item.body }): void {
   checkTitle(item.kind, title);
   const changes = { ...editBody(item, by, body), ...(title !== item.title && { title: { from: item.title } }) };
+  if (title !== item.title)
+    (item.renames ??= []).push({
+      kind: 'RenamedTitleEvent',
+      actor: by.account,
+      createdAt: item.repo.world.clock.now(),
+    });
   item.title = title;
   if (Object.keys(changes).length > 0) announce(item, by, 'edited', { extra: { changes } });
 }

@@ -12,6 +12,8 @@ export interface Post extends Node {
   updatedAt: number;
   editor?: Account;
   lastEditedAt?: number;
+  /** Oldest first. The text as first posted joins them at the first edit. */
+  revisions?: { editor: Account; editedAt: number; diff: string }[];
 }
 
 export function newPost<Kind extends string>(kind: Kind, repo: Repository, by: Credential, body: string) {
@@ -30,6 +32,8 @@ export function editBody(post: Post, by: Credential, body: string): { body?: { f
   const from = post.body;
   if (body === from) return {};
   touch(post);
+  post.revisions ??= [{ editor: post.author, editedAt: post.createdAt, diff: from }];
+  post.revisions.push({ editor: by.account, editedAt: post.updatedAt, diff: body });
   Object.assign(post, { body, editor: by.account, lastEditedAt: post.updatedAt });
   return { body: { from } };
 }

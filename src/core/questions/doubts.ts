@@ -1,0 +1,57 @@
+import { type Doubt, type Effect, note } from '../effects.js';
+import { setChangeDoubt } from '../reaim/reaim.js';
+import { queriesOf } from '../review/review.js';
+import { type Finding, planOf } from '../schedule/plan.js';
+import type { Epic, Trace } from '../spec/tree.js';
+import type { Stack } from '../stack/chain.js';
+import { digest, quote } from '../text.js';
+import { keepAnswer } from './answers.js';
+
+const MEND = ["Build it from the Feature's text as it stands"];
+
+const contradictions = new WeakMap<Epic, Finding[]>();
+
+function contradictionsIn(epic: Epic): Finding[] {
+  const found =
+    contradictions.get(epic) ??
+    planOf(epic).findings.filter(({ kind }) => kind === 'contradiction' || kind === 'partition');
+  contradictions.set(epic, found);
+  return found;
+}
+
+/** Every question that holds a Trace back: its agent's, its spec's and a re-aim's. */
+export function doubtsAbout(stack: Stack, { number: issue }: Trace): Doubt[] {
+  const { snapshot, epic, feature } = stack;
+  const { blocked, saved, answers = [] } = snapshot.ledger.items[issue] ?? {};
+  const ask = (text: string, options: string[], ...more: Effect[]): Doubt => ({
+    is: 'doubt',
+    issue,
+    epic: epic.number,
+    key: digest(text),
+    text,
+    options,
+    // Work done before the answer goes back to the agent with it.
+    resolve: (answer) => [
+      keepAnswer(issue, epic.number, text, answer),
+      note(issue, { saved: saved && { ...saved, unfinished: true } }),
+      ...more,
+    ],
+  });
+  const quoted = (options: readonly string[]): string[] => options.map((option) => quote(option));
+  const ofSpec = [
+    ...contradictionsIn(epic)
+      .filter(({ issues }) => issues.includes(issue))
+      .map(({ message }) => ask(`${message} Correct the issues, or say what to build.`, MEND)),
+    ...queriesOf(snapshot, epic, feature)
+      .filter(({ issues }) => issues.includes(issue) || issues.includes(feature.number))
+      .map(({ question, options }) => ask(`The review of the spec asks: ${quote(question, 300)}`, quoted(options))),
+  ].filter(({ text }) => !answers.some(({ question }) => question === text));
+  const ofAgent =
+    blocked &&
+    ask(
+      `The agent of #${issue} asks: ${quote(blocked.question, 300)}${blocked.context ? ` It adds: ${quote(blocked.context, 300)}` : ''}`,
+      quoted(blocked.options),
+      note(issue, { blocked: undefined }),
+    );
+  return [ofAgent, ...ofSpec, setChangeDoubt(stack, issue)].filter((doubt) => doubt !== undefined);
+}

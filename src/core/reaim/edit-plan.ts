@@ -1,0 +1,95 @@
+import { BULLET, itemRanges, type Line, type Range, sectionRange, splice, splitLines } from '../spec/lines.js';
+import { parseBody } from '../spec/markdown.js';
+import { readTracePlan } from '../spec/trace-plan.js';
+
+/** A Trace Plan item as it is to be. `claims` is given only where they change, and `label` only for a new item. */
+export interface PlanLine {
+  trace: number;
+  claims?: string[];
+  label?: string;
+}
+
+interface Written {
+  range: Range;
+  texts: string[];
+  trace?: number;
+}
+
+const CLAIMS = /\(claims?\b(?:"[^"]*"|“[^”]*”|[^()"“])*\)/i;
+const NUMBER = /^(\s*)\d+/;
+
+function writtenItems(lines: readonly Line[], home: string | undefined): Written[] {
+  const section = sectionRange(lines, /^trace plan$/i);
+  const all = (section ? itemRanges(lines, section) : []).map((range) => {
+    const texts = lines.slice(...range).map(({ text }) => text);
+    return { range, texts, trace: readTracePlan(parseBody(`# Trace Plan\n${texts.join('\n')}`), home)[0]?.issue };
+  });
+  const numbered = all.filter(({ texts }) => NUMBER.test(texts[0] ?? ''));
+  return numbered.length > 0 ? numbered : all;
+}
+
+/** Replaces items from the last to the first, so that the ranges of those still to come hold. */
+function replaceEach(body: string, changes: [Range, string[]][]): string {
+  return changes.reduceRight((text, [range, texts]) => splice(splitLines(text), range, texts), body);
+}
+
+/** Ticks the boxes of some Traces' items. An item without a box gets none. */
+export function tickPlan(body: string, traces: readonly number[], home: string | undefined): string {
+  const box = new RegExp(`(${BULLET.source})\\[ \\]`);
+  const due = writtenItems(splitLines(body), home).filter(({ trace }) => traces.includes(trace ?? 0));
+  return replaceEach(
+    body,
+    due.map(({ range: [start], texts: [first = ''] }) => [[start, start + 1], [first.replace(box, '$1[x]')]]),
+  );
+}
+
+/** A scenario's name where Markdown, a mention or a reference could make something else of it. */
+export function asText(name: string): string {
+  return /[@#<[*_`\\]|:\/\//.test(name) ? `\`${name.replaceAll('`', "'")}\`` : name;
+}
+
+function linesOf({ trace, claims, label }: PlanLine, was: Written | undefined, bullet: string): string[] {
+  const clause = `(claims: ${(claims ?? []).map((name) => `"${asText(name.replaceAll('"', "'"))}"`).join(', ')})`;
+  if (!was) return [`${bullet}[ ] ☄️ ${label ?? 'Deepening'} ${clause} #${trace}`];
+  return claims
+    ? was.texts
+        .join('\n')
+        .replace(CLAIMS, () => clause)
+        .split('\n')
+    : was.texts;
+}
+
+/** Puts `plan` into the places of its own items and the `retired` ones, and renumbers. No other line changes. */
+export function rewritePlan(
+  body: string,
+  plan: readonly PlanLine[],
+  retired: readonly number[],
+  home: string | undefined,
+): string {
+  const items = writtenItems(splitLines(body), home);
+  const ours = new Set([...plan.map(({ trace }) => trace), ...retired]);
+  const bullet = BULLET.exec(items.at(-1)?.texts[0] ?? '')?.[0] ?? '';
+  const queue = plan.map((line) =>
+    linesOf(
+      line,
+      items.find(({ trace }) => trace === line.trace),
+      bullet,
+    ),
+  );
+  const last = items.findLast(({ trace }) => ours.has(trace ?? 0)) ?? items.at(-1);
+  const filled = items.map((item) => [
+    ...(ours.has(item.trace ?? 0) ? queue.splice(0, 1) : [item.texts]),
+    ...(item === last ? queue.splice(0) : []),
+  ]);
+  // Where every item is `1.`, Markdown does the counting.
+  const counts = items.length < 2 || new Set(items.map(({ texts }) => NUMBER.exec(texts[0] ?? '')?.[0])).size > 1;
+  let ordinal = 0;
+  const numbered = ([first = '', ...rest]: string[]): string[] => [
+    counts ? first.replace(NUMBER, (_, indent: string) => `${indent}${++ordinal}`) : first,
+    ...rest,
+  ];
+  return replaceEach(
+    body,
+    items.map(({ range }, index) => [range, (filled[index] ?? []).flatMap(numbered)]),
+  );
+}
