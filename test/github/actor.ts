@@ -6,6 +6,8 @@ import { commitFiles } from './model/pushes.js';
 import { Refusal } from './model/refusal.js';
 import type { Repository } from './model/repository.js';
 import type { MergeMethod } from './model/settings.js';
+import { mergeWithLayers } from './model/stack-merging.js';
+import { stackOf } from './model/stacks.js';
 import type { RouteName, Schemas, Success } from './rest/route.js';
 import { callRoute } from './rest/router.js';
 
@@ -104,8 +106,10 @@ export class Actor {
     return this.rest(`POST ${PULL}/reviews`, { pull_number: number, event, body });
   }
 
-  /** Returns the commit that landed on the base. */
+  /** The merge button, which in a native stack also merges all beneath. Returns the commit that landed. */
   merge(number: number, method: MergeMethod = 'merge'): string {
+    const pull = this.repo.pull(number);
+    if (stackOf(pull)) return mergeWithLayers(pull, this.credential, { method });
     return this.rest(`PUT ${PULL}/merge`, { pull_number: number, merge_method: method }).sha;
   }
 

@@ -44,6 +44,13 @@ function subjectOf(event: GitHubEvent): object {
         pull_request: listedPullShape(event.pull),
         review: { ...reviewShape(event.review), state: event.review.state.toLowerCase() },
       };
+    case 'merge_group': {
+      const { pull, ref, sha } = event;
+      const base = { base_ref: `refs/heads/${pull.baseRef}`, base_sha: pull.baseSha };
+      return {
+        merge_group: { ...base, head_ref: ref, head_sha: sha, head_commit: simpleCommitShape(repo.git.commit(sha)) },
+      };
+    }
     case 'status': {
       const { sha } = event.status;
       const containing = repo.branches().filter(([, tip]) => isAncestor(repo.git, sha, tip));

@@ -5,6 +5,7 @@ import type { GitHubEvent } from '../model/events.js';
 import { testMerge } from '../model/mergeability.js';
 import { branchOf } from '../model/pushes.js';
 import type { Repository } from '../model/repository.js';
+import { trunkOf } from '../model/stacks.js';
 import { hasFilter, passes } from './filters.js';
 import { commonPayload, payloadOf } from './payloads.js';
 import { createRun, type Cause, type Run } from './runs.js';
@@ -64,6 +65,16 @@ function onDefaultBranch(repo: Repository) {
 function settingOf(event: GitHubEvent): Setting | undefined {
   if (event.name === 'push') return pushSetting(event);
   if (event.name === 'pull_request' || event.name === 'pull_request_review') return pullSetting(event);
+  if (event.name === 'merge_group') {
+    const { ref, sha, pull } = event;
+    return {
+      ref,
+      sha,
+      headBranch: branchOf(ref)!,
+      headSha: sha,
+      accepts: (trigger) => passes(trigger, 'branches', () => [pull.baseRef]),
+    };
+  }
   if (event.name !== 'workflow_run') return onDefaultBranch(event.repo);
   const { run } = event;
   if (run.depth >= 3) return undefined;
@@ -113,6 +124,7 @@ function pullSetting({
     ...{ sha, headBranch: pull.headRef, headSha, headRepo, baseBranch: baseRef },
     held: by.kind === 'actions' || (headRepo !== repo && by.kind === 'user' && !hasRole(repo, by.account, 'write')),
     accepts: (trigger) =>
-      name !== 'pull_request' || (passes(trigger, 'branches', () => [baseRef]) && passes(trigger, 'paths', paths)),
+      name !== 'pull_request' ||
+      (passes(trigger, 'branches', () => [trunkOf(pull)]) && passes(trigger, 'paths', paths)),
   };
 }

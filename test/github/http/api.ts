@@ -1,4 +1,5 @@
 import { describeGraphql, executeGraphql } from '../graphql/execute.js';
+import { catchUp } from '../model/async-merges.js';
 import { RateLimited, type Api } from '../model/limiter.js';
 import { NotModelled, Refusal } from '../model/refusal.js';
 import type { World } from '../model/world.js';
@@ -49,6 +50,7 @@ export function graphqlRequest(world: World, request: Request): Pending {
     perform(exchange) {
       const by = world.accounts.authenticate(token);
       body.check();
+      catchUp(world);
       const result = executeGraphql(world, by, body.value, (points) => {
         world.limiter.charge(by, 'graphql', { points, writes: write, creates });
         exchange.points = points;

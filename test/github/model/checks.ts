@@ -132,7 +132,7 @@ export function suiteState(suite: CheckSuite): { status: Progress; conclusion: C
 
 /** What a pull request shows and its rules count. Jobs of a dispatched or scheduled run are on the commit, but not here. */
 export function rollup(repo: Repository, sha: string): (CheckRun | Status)[] {
-  const suites = suitesOn(repo, sha).filter(({ run }) => !run || /^(push|pull_request)/.test(run.event));
+  const suites = suitesOn(repo, sha).filter(({ run }) => !run || /^(push|pull_request|merge_group)/.test(run.event));
   return [...suites.flatMap(latestChecks), ...latestStatuses(repo, sha)];
 }
 

@@ -16,6 +16,7 @@ export type GitHubEvent = { repo: Repository; by: Credential; action?: string; e
   | { name: 'issue_comment'; comment: Comment }
   | { name: 'pull_request'; pull: Pull; label?: Label }
   | { name: 'pull_request_review'; pull: Pull; review: Review }
+  | { name: 'merge_group'; pull: Pull; ref: string; sha: string }
   | { name: 'status'; status: Status }
   | { name: 'check_suite'; suite: CheckSuite }
   | { name: 'workflow_run'; run: Run }

@@ -2,9 +2,10 @@ import { isAncestor } from '../git/history.js';
 import { mergedTree } from '../git/merge.js';
 import type { Credential } from './accounts.js';
 import { rollup, unmetCheck, verdictOf } from './checks.js';
-import type { Pull } from './pulls.js';
+import { pullCommits, type Pull } from './pulls.js';
 import { reviewDecision } from './reviews.js';
 import { rulesFor, type BranchRule } from './rules.js';
+import { trunkOf } from './stacks.js';
 
 export type MergeState = 'unknown' | 'dirty' | 'behind' | 'blocked' | 'unstable' | 'clean';
 
@@ -38,7 +39,7 @@ export function askMergeState(pull: Pull): MergeState {
   if (pull.asked?.of !== of) pull.asked = { of, times: 0 };
   if (pull.asked.times++ < pull.repo.world.settings.unknownMergeabilityAsks) return 'unknown';
   if (!testMerge(pull)) return 'dirty';
-  const rules = rulesFor(pull.repo, pull.baseRef);
+  const rules = rulesFor(pull.repo, trunkOf(pull));
   if (rules.some((rule) => isBehind(pull, rule))) return 'behind';
   if (rules.some((rule) => unmetRule(pull, rule))) return 'blocked';
   return verdictOf(rollup(pull.repo, pull.headSha)) === 'success' ? 'clean' : 'unstable';
@@ -46,7 +47,7 @@ export function askMergeState(pull: Pull): MergeState {
 
 /** Why the base's rules refuse this merge, in GitHub's words. */
 export function ruleViolation(pull: Pull, by: Credential): string | undefined {
-  for (const rule of rulesFor(pull.repo, pull.baseRef, by)) {
+  for (const rule of rulesFor(pull.repo, trunkOf(pull), by)) {
     const why = unmetRule(pull, rule);
     if (why) return rule.source === 'classic' ? why : `Repository rule violations found\n\n${why}\n\n`;
   }
@@ -65,6 +66,8 @@ function unmetRule(pull: Pull, rule: BranchRule): string | undefined {
   if (decision === 'REVIEW_REQUIRED') {
     return `At least ${count} approving ${count === 1 ? 'review is' : 'reviews are'} required by reviewers with write access.`;
   }
+  if (rule.signatures && pullCommits(pull).some(({ sha }) => !pull.repo.signed.has(sha)))
+    return 'Commits must have verified signatures.';
   if (isBehind(pull, rule)) return `Required status check "${rule.requiredChecks[0]}" is expected.`;
   return rule.requiredChecks.map((name) => unmetCheck(pull.repo, pull.headSha, name)).find(Boolean);
 }

@@ -9,8 +9,9 @@ import { forbiddenWorkflowChange, judgePush } from './push-rules.js';
 import { settlePush, signatureOf, updateRefs } from './pushes.js';
 import { Refusal } from './refusal.js';
 import type { Repository } from './repository.js';
-import { rulesFor } from './rules.js';
+import { queueMethod, rulesFor } from './rules.js';
 import type { MergeMethod } from './settings.js';
+import { stackOf, trunkOf } from './stacks.js';
 
 export interface MergeRequest {
   method: MergeMethod;
@@ -21,46 +22,70 @@ export interface MergeRequest {
 
 const METHOD_NAMES = { merge: 'Merge commits', squash: 'Squash merges', rebase: 'Rebase merges' };
 
-const webFlow = (repo: Repository) => ({ name: 'GitHub', email: 'noreply@github.com', time: repo.world.clock.now() });
+export const webFlow = (repo: Repository) => ({
+  name: 'GitHub',
+  email: 'noreply@github.com',
+  time: repo.world.clock.now(),
+});
 
 function refuse(message: string): never {
   throw new Refusal(405, message);
 }
 
+/** The ordinary merge, which knows neither stacks nor queues. */
 export function mergePull(pull: Pull, by: Credential, request: MergeRequest): string {
+  if (stackOf(pull))
+    throw new Refusal(403, 'Merging stacked PRs is only supported by the asynchronous merge endpoint.');
+  if (queueMethod(pull.repo, pull.baseRef)) refuse('Changes must be made through the merge queue');
+  checkMerge(pull, by, request);
+  const sha = landPull(pull, by, request, { branch: pull.baseRef });
+  if (pull.repo.world.settings.deleteBranchOnMerge) deleteMergedBranch(pull, by);
+  return sha;
+}
+
+export function checkMerge(pull: Pull, by: Credential, { method, expectedHead = pull.headSha }: MergeRequest): void {
   const { repo, baseSha, headSha } = pull;
-  const { method, expectedHead = headSha } = request;
   demand(by, repo, 'contents', 'write');
   if (pull.state === 'closed') refuse('Pull Request is not mergeable');
   if (expectedHead !== headSha) throw new Refusal(409, 'Head branch was modified. Review and try the merge again.');
   if (pull.draft) refuse('Pull Request is still a draft');
   if (!allowsMethod(pull, by, method)) refuse(`${METHOD_NAMES[method]} are not allowed on this repository.`);
-  const tree = mergedTree(repo.git, baseSha, headSha) ?? refuse('Pull Request has merge conflicts');
+  if (!mergedTree(repo.git, baseSha, headSha)) refuse('Pull Request has merge conflicts');
   const violation = ruleViolation(pull, by);
   if (violation) refuse(violation);
+}
 
-  const after = method === 'rebase' ? replay(pull, by) : commitMerge(pull, by, tree, request);
-  const update = { ref: `refs/heads/${pull.baseRef}`, before: baseSha, after };
+/** `from` is where an upper layer of a stack starts. */
+export function landPull(pull: Pull, by: Credential, request: MergeRequest, to: { branch: string; from?: string }) {
+  const { repo, headSha } = pull;
+  const before = repo.branch(to.branch)!;
+  const tree = mergedTree(repo.git, before, headSha, to.from ? [to.from] : undefined)!;
+  const after = request.method === 'rebase' ? replay(pull, by, before) : commitMerge(pull, by, before, tree, request);
+  const update = { ref: `refs/heads/${to.branch}`, before, after };
   const workflow = forbiddenWorkflowChange(repo, by, update);
   if (workflow) throw new Refusal(403, workflow);
+  if (request.method !== 'rebase') repo.signed.add(after);
   repo.git.setRef(update.ref, after);
   markMerged(pull, by, after);
   settlePush(repo, by, [update]);
-  if (repo.world.settings.deleteBranchOnMerge) deleteMergedBranch(pull, by);
   return after;
 }
 
-function allowsMethod({ repo, baseRef }: Pull, by: Credential, method: MergeMethod): boolean {
+function allowsMethod(pull: Pull, by: Credential, method: MergeMethod): boolean {
+  const { repo } = pull;
   return (
     repo.world.settings.mergeMethods.includes(method) &&
-    rulesFor(repo, baseRef, by).every(
-      (rule) => (rule.mergeMethods?.includes(method) ?? true) && !(rule.linearHistory && method === 'merge'),
+    rulesFor(repo, trunkOf(pull), by).every(
+      (rule) =>
+        (rule.mergeMethods?.includes(method) ?? true) &&
+        !(rule.linearHistory && method === 'merge') &&
+        !(rule.signatures && method === 'rebase'),
     )
   );
 }
 
-function commitMerge(pull: Pull, by: Credential, tree: string, request: MergeRequest): string {
-  const { repo, baseSha, headSha } = pull;
+function commitMerge(pull: Pull, by: Credential, baseSha: string, tree: string, request: MergeRequest): string {
+  const { repo, headSha } = pull;
   const squash = request.method === 'squash';
   const text = squash
     ? squashText(pull)
@@ -90,9 +115,9 @@ function squashText(pull: Pull) {
 }
 
 /** Unlike git, GitHub writes new commits even where it could fast-forward. */
-function replay(pull: Pull, by: Credential): string {
+function replay(pull: Pull, by: Credential, onto: string): string {
   const { git } = pull.repo;
-  let tip = pull.baseSha;
+  let tip = onto;
   for (const commit of pullCommits(pull).filter(({ parents }) => parents.length === 1)) {
     const tree = mergedTree(git, tip, commit.sha, commit.parents) ?? refuse("This branch can't be rebased");
     const committer = { ...signatureOf(pull.repo, by.account), email: 'noreply@github.com' };
@@ -102,7 +127,7 @@ function replay(pull: Pull, by: Credential): string {
 }
 
 /** The one way of deleting a branch that retargets the pull requests based on it. Any other closes them. */
-function deleteMergedBranch(pull: Pull, by: Credential): void {
+export function deleteMergedBranch(pull: Pull, by: Credential): void {
   const { repo, headRef } = pull;
   const update = { ref: `refs/heads/${headRef}`, before: pull.headSha };
   const stillUsed = repo.openPulls().some((other) => other.headRepo === repo && other.headRef === headRef);

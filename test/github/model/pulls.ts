@@ -7,6 +7,7 @@ import { announce, newThread, setState, type Thread } from './issues.js';
 import { invalid, Refusal } from './refusal.js';
 import type { Repository } from './repository.js';
 import { dismissStaleReviews, type Review } from './reviews.js';
+import { stackOf, trunkOf } from './stacks.js';
 
 export interface Pull extends Thread {
   kind: 'PullRequest';
@@ -77,6 +78,12 @@ export function changeBase(pull: Pull, by: Credential, baseRef: string): void {
       message: 'Cannot change the base branch of a closed pull request.',
     });
   }
+  if (stackOf(pull))
+    invalid('PullRequest', {
+      field: 'base',
+      code: 'invalid',
+      message: 'Cannot change the base branch because the pull request is part of a stack.',
+    });
   checkBranches({ ...pull, baseRef });
   retarget(pull, by, baseRef);
 }
@@ -117,5 +124,5 @@ export function markMerged(pull: Pull, by: Credential, sha: string): void {
   pull.merge = { sha, at: repo.world.clock.now(), by: by.account };
   repo.git.setRef(`refs/pull/${pull.number}/merge`, undefined);
   setState(pull, by, 'closed');
-  if (pull.baseRef === repo.defaultBranch) closeByKeywords(repo, by, pull.body);
+  if (trunkOf(pull) === repo.defaultBranch) closeByKeywords(repo, by, pull.body);
 }

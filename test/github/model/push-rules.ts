@@ -41,6 +41,11 @@ export function judgePush(repo: Repository, by: Credential, update: RefUpdate): 
 
 function violationOf(repo: Repository, rule: BranchRule, { ref, before, after }: RefUpdate): string | undefined {
   if (!after) return rule.allowDeletions ? undefined : 'Cannot delete this branch';
+  if (
+    rule.signatures &&
+    commitsBetween(repo.git, before ?? repo.commit('HEAD').sha, after).some(({ sha }) => !repo.signed.has(sha))
+  )
+    return 'Commits must have verified signatures.';
   if (!before)
     return rule.source === 'ruleset'
       ? rule.requiredChecks.map((name) => unmetCheck(repo, after, name)).find(Boolean)

@@ -91,6 +91,7 @@ export function commitFiles(
   const message = options.message ?? `Change ${Object.keys(files).join(', ')}`;
   const tree = editTree(repo.git, parent.tree, files);
   const after = repo.git.writeCommit({ tree, parents: [parent.sha], author, committer: author, message });
+  repo.signed.add(after);
   updateRefs(repo, by, [{ ref: `refs/heads/${branch}`, before, after }]);
   return after;
 }

@@ -6,14 +6,17 @@ import { BareRepository } from '../git/bare.js';
 import type { Commit } from '../git/formats.js';
 import { editTree, type FileEdits } from '../git/trees.js';
 import { nodeId, type Account } from './accounts.js';
+import type { AsyncMerge } from './async-merges.js';
 import type { CheckSuite, Status } from './checks.js';
 import type { Comment } from './comments.js';
 import { defaultCategories, type Category, type Discussion } from './discussions.js';
 import type { Issue } from './issues.js';
 import type { Label } from './labels.js';
+import type { QueueEntry } from './merge-queue.js';
 import type { Pull } from './pulls.js';
 import { notFound } from './refusal.js';
 import type { BranchRule } from './rules.js';
+import type { Stack } from './stacks.js';
 import type { World } from './world.js';
 
 export class Repository {
@@ -41,6 +44,12 @@ export class Repository {
   readonly published = new Set<string>();
   /** Issues, pull requests and discussions share one sequence. */
   lastNumber = 0;
+  lastStackNumber = 0;
+  readonly stacks: Stack[] = [];
+  readonly asyncMerges: AsyncMerge[] = [];
+  readonly queue: QueueEntry[] = [];
+  /** Commits with a verified signature: those that GitHub made, and those of `Actor.commit`. */
+  readonly signed = new Set<string>();
 
   constructor(
     readonly world: World,

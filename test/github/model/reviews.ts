@@ -1,9 +1,10 @@
 import { demandVoice, hasRole } from './access.js';
 import type { Credential } from './accounts.js';
 import { newPost, touch, type Post } from './posts.js';
-import type { Pull } from './pulls.js';
+import { pullFiles, type Pull } from './pulls.js';
 import { Refusal } from './refusal.js';
 import { requiredReviews, rulesFor, type BranchRule } from './rules.js';
+import { trunkOf } from './stacks.js';
 
 export interface Review extends Post {
   kind: 'PullRequestReview';
@@ -12,6 +13,13 @@ export interface Review extends Post {
   sha: string;
   /** Whether its author could write when they gave it. */
   counts: boolean;
+  comments: ReviewComment[];
+}
+
+export interface ReviewComment {
+  path: string;
+  line?: number;
+  body: string;
 }
 
 const STATES = { APPROVE: 'APPROVED', REQUEST_CHANGES: 'CHANGES_REQUESTED', COMMENT: 'COMMENTED' } as const;
@@ -22,6 +30,7 @@ export function addReview(
   event: keyof typeof STATES,
   body: string,
   sha = pull.headSha,
+  comments: ReviewComment[] = [],
 ): Review {
   const { repo } = pull;
   const refuse = (why: string) => {
@@ -36,9 +45,11 @@ export function addReview(
   }
   if (event !== 'APPROVE' && body === '') refuse('Review body is required');
   if (repo.git.typeOf(sha) !== 'commit') refuse('The commitOID is not part of the pull request');
+  if (comments.some(({ path }) => !pullFiles(pull).some((file) => file.path === path)))
+    refuse('Path could not be resolved');
   const counts = by.kind !== 'user' || hasRole(repo, by.account, 'write');
   const post = newPost('PullRequestReview', repo, by, body);
-  const review = repo.world.register<Review>('PRR', { ...post, pull, state: STATES[event], sha, counts });
+  const review = repo.world.register<Review>('PRR', { ...post, pull, state: STATES[event], sha, counts, comments });
   pull.reviews.push(review);
   touch(pull);
   repo.world.raise({ name: 'pull_request_review', action: 'submitted', repo, by, pull, review });
@@ -57,7 +68,7 @@ export function opinions(pull: Pull): Review[] {
 }
 
 /** Null where the base requires no review, unless a writer has asked for changes. */
-export function reviewDecision(pull: Pull, rules: BranchRule[] = rulesFor(pull.repo, pull.baseRef)) {
+export function reviewDecision(pull: Pull, rules: BranchRule[] = rulesFor(pull.repo, trunkOf(pull))) {
   const states = opinions(pull).flatMap((review) => (review.counts ? [review.state] : []));
   const required = requiredReviews(rules);
   if (states.includes('CHANGES_REQUESTED')) return 'CHANGES_REQUESTED';
@@ -66,6 +77,6 @@ export function reviewDecision(pull: Pull, rules: BranchRule[] = rulesFor(pull.r
 }
 
 export function dismissStaleReviews(pull: Pull): void {
-  if (!rulesFor(pull.repo, pull.baseRef).some((rule) => rule.dismissStaleReviews)) return;
+  if (!rulesFor(pull.repo, trunkOf(pull)).some((rule) => rule.dismissStaleReviews)) return;
   for (const review of pull.reviews) if (review.state === 'APPROVED') review.state = 'DISMISSED';
 }

@@ -18,6 +18,9 @@ export interface BranchRule {
   /** A ruleset's `allowed_merge_methods`. */
   mergeMethods?: MergeMethod[];
   linearHistory: boolean;
+  /** Requires a merge queue, which merges by this method. */
+  mergeQueue?: MergeMethod;
+  signatures?: boolean;
   allowForcePushes: boolean;
   allowDeletions: boolean;
   /** The logins that it does not bind. By default it binds admins too. */
@@ -62,3 +65,6 @@ export function requiredReviews(rules: BranchRule[]): number | undefined {
   const counts = rules.flatMap((rule) => rule.requiredReviews ?? []);
   return counts.length > 0 ? Math.max(...counts) : undefined;
 }
+
+export const queueMethod = (repo: Repository, branch: string) =>
+  rulesFor(repo, branch).find((rule) => rule.mergeQueue)?.mergeQueue;

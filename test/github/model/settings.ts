@@ -24,6 +24,10 @@ export interface Settings {
   actionsMayOpenPulls: boolean;
   deleteBranchOnMerge: boolean;
   mergeMethods: MergeMethod[];
+  /** Native stacks and `merge-async`. Where they are off, their routes answer 404. */
+  nativeStacks: boolean;
+  /** Milliseconds from accepting an asynchronous merge to carrying it out. */
+  asyncMergeDelay: number;
   /** The organization's issue types. A personal repository has none. */
   issueTypes: string[];
   /** What the App's installation was granted, and so the most that its minted tokens get. */
@@ -48,6 +52,8 @@ export const defaultSettings = (): Settings => ({
   actionsMayOpenPulls: true,
   deleteBranchOnMerge: false,
   mergeMethods: ['merge', 'squash', 'rebase'],
+  nativeStacks: true,
+  asyncMergeDelay: 200,
   issueTypes: ['Task', 'Bug', 'Feature'],
   appPermissions: {
     actions: 'write',

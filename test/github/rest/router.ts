@@ -1,5 +1,6 @@
 import { canSee, demand } from '../model/access.js';
 import type { Level, Scope } from '../model/accounts.js';
+import { catchUp } from '../model/async-merges.js';
 import { notFound, NotModelled, Refusal } from '../model/refusal.js';
 import type { World } from '../model/world.js';
 import { checkReply, contractOf, readBody, readQuery } from './contract.js';
@@ -36,9 +37,9 @@ const SWITCHED_OFF = /^\/repos\/[^/]+\/[^/]+\/(stacks|pulls\/\d+\/merge-async)(\
 
 function findRoute(world: World, { method, url }: RestRequest) {
   const line = `${method} ${url.pathname.replace(/\/$/, '')}`;
+  if (!world.settings.nativeStacks && SWITCHED_OFF.test(url.pathname)) notFound();
   const found = table.find(({ pattern }) => pattern.test(line));
   if (!found) {
-    if (SWITCHED_OFF.test(url.pathname)) notFound();
     const { message } = new NotModelled(line);
     world.problems.push(message);
     notFound(`Not Found. ${message}`);
@@ -72,6 +73,7 @@ function authorize(world: World, { access }: Route, token: string, path: Record<
 
 /** Throws `Refusal` for any answer but success. */
 export function serveRest(world: World, request: RestRequest) {
+  catchUp(world);
   const { route, path } = findRoute(world, request);
   const contract = contractOf(route.name);
   const caller = authorize(world, route, request.token, path);

@@ -64,6 +64,7 @@ const checkRunFields: Fields<CheckRun> = {
   detailsUrl: (check) => check.detailsUrl ?? checkUrl(check),
   title: (check) => check.output?.title,
   summary: (check) => check.output?.summary,
+  text: (check) => check.output?.text,
   checkSuite: (check) => check.suite,
   isRequired,
 };

@@ -10,9 +10,13 @@ import {
 } from '../../model/discussions.js';
 import type { Category, Discussion, DiscussionComment } from '../../model/discussions.js';
 import { checkTitle, type Item } from '../../model/issues.js';
+import { enqueue } from '../../model/merge-queue.js';
+import type { Pull } from '../../model/pulls.js';
 import { updateRefs } from '../../model/pushes.js';
 import { notFound, NotModelled, Refusal } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
+import { queueMethod } from '../../model/rules.js';
+import { stackOf } from '../../model/stacks.js';
 import type { World } from '../../model/world.js';
 import { nodeWithId, own, type Context, type Resolvers } from '../resolver.js';
 
@@ -86,6 +90,15 @@ const mutations: Record<string, (input: never, context: Context) => object> = {
   addComment({ subjectId, body }: { subjectId: string; body: string }, { world, by }) {
     const subject = nodeWithId<Item>(world, subjectId, 'Issue', 'PullRequest');
     return { subject, commentEdge: { node: addComment(subject, by, body), cursor: '' } };
+  },
+
+  enqueuePullRequest(input: { pullRequestId: string; expectedHeadOid?: string }, { world, by }) {
+    const pull = nodeWithId<Pull>(world, input.pullRequestId, 'PullRequest');
+    if (stackOf(pull))
+      throw new Refusal(422, 'A stacked pull request must be enqueued by the asynchronous merge endpoint.');
+    if (!queueMethod(pull.repo, pull.baseRef)) throw new Refusal(422, 'The base branch has no merge queue.');
+    enqueue(pull, by, input.expectedHeadOid ?? pull.headSha);
+    return {};
   },
 
   updateRefs({ repositoryId, refUpdates }: { repositoryId: string; refUpdates: RefInput[] }, { world, by }) {

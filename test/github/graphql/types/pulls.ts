@@ -3,7 +3,9 @@ import { optionalTimestamp, timestamp } from '../../model/clock.js';
 import { issuesClosedBy } from '../../model/closing.js';
 import { askMergeState } from '../../model/mergeability.js';
 import { pullCommits, pullFiles, type Pull } from '../../model/pulls.js';
-import { latestByAuthor, opinions, reviewDecision, type Review } from '../../model/reviews.js';
+import { latestByAuthor, opinions, reviewDecision, type Review, type ReviewComment } from '../../model/reviews.js';
+import { queueMethod } from '../../model/rules.js';
+import { type Stack, stackOf, trunkOf } from '../../model/stacks.js';
 import { connection, type Paging } from '../connection.js';
 import { own, type Context, type Fields, type Resolvers } from '../resolver.js';
 import { gitObject, rollupOf, type GitSource } from './git.js';
@@ -47,8 +49,11 @@ const PullRequest: Fields<Pull> = {
     const state = mergeStateOf(pull, context);
     return state === 'unknown' ? 'UNKNOWN' : state === 'dirty' ? 'CONFLICTING' : 'MERGEABLE';
   },
-  // True of a repository with no native stacks, merge queue or auto-merge.
-  ...{ stack: () => null, stackEntry: () => null, autoMergeRequest: () => null, isMergeQueueEnabled: () => false },
+  autoMergeRequest: () => null,
+  stack: (pull) => stackOf(pull),
+  stackEntry: (pull) => stackOf(pull) && { position: stackOf(pull)!.pulls.indexOf(pull) + 1 },
+  isMergeQueueEnabled: (pull) => queueMethod(pull.repo, trunkOf(pull)) !== undefined,
+  isInMergeQueue: (pull) => pull.repo.queue.some((entry) => entry.pull === pull),
 
   reviewDecision: (pull) => reviewDecision(pull),
   reviews(pull, args: Paging & { states?: string[] }) {
@@ -92,11 +97,19 @@ const PullRequestReview: Fields<Review> = {
   commit: (review) => gitObject(review.repo, review.sha),
   submittedAt: (review) => timestamp(review.createdAt),
   authorCanPushToRepository: (review) => review.counts,
+  comments: (review, args: Paging) => connection(review.comments, args),
 };
 
 export const pullTypes: Resolvers = {
   PullRequest,
   PullRequestReview,
+  PullRequestReviewComment: { ...own<ReviewComment>('path', 'body'), originalLine: ({ line }: ReviewComment) => line },
+  PullRequestStack: {
+    ...own<Stack>('number'),
+    size: (stack: Stack) => stack.pulls.length,
+    baseRefName: (stack: Stack) => stack.trunk,
+  },
+  PullRequestStackEntry: own<{ position: number }>('position'),
   PullRequestCommit: { commit: (commit: GitSource) => commit },
   PullRequestChangedFile: {
     ...own<FileDiff>('path', 'additions', 'deletions'),

@@ -48,7 +48,7 @@ const RefUpdateRule: Fields<BranchRule> = {
   requiresLinearHistory: (rule) => rule.linearHistory,
   requiresCodeOwnerReviews: () => false,
   requiresConversationResolution: () => false,
-  requiresSignatures: () => false,
+  requiresSignatures: (rule) => rule.signatures === true,
 };
 
 const Comparison: Fields<ComparisonSource> = {

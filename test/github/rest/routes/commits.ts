@@ -1,9 +1,10 @@
 import { diffCommits, diffSinceMergeBase } from '../../git/diff.js';
 import { compare, mergeBases, walk } from '../../git/history.js';
 import { findEntry } from '../../git/trees.js';
-import { mergeIntoBranch } from '../../model/merging.js';
+import { mergeIntoBranch, webFlow } from '../../model/merging.js';
 import { pullCommits } from '../../model/pulls.js';
-import { notFound, Refusal } from '../../model/refusal.js';
+import { signatureOf } from '../../model/pushes.js';
+import { notFound, NotModelled, Refusal } from '../../model/refusal.js';
 import { REPO, route } from '../route.js';
 import { commitShape, fileShape, gitCommitShape } from '../shapes/git.js';
 import { listedPullShape } from '../shapes/pulls.js';
@@ -38,6 +39,20 @@ export const commitRoutes = [
   route(`GET ${REPO}/git/commits/{commit_sha}`, 'contents:read', ({ repo, path }) =>
     repo.git.typeOf(path.commit_sha) === 'commit' ? gitCommitShape(repo, repo.git.commit(path.commit_sha)) : notFound(),
   ),
+
+  // GitHub signs what a bot commits in its own name, and nothing for a person's token.
+  route(`POST ${REPO}/git/commits`, 'contents:write', ({ repo, by, body }) => {
+    const { tree, parents = [], message } = body;
+    if (body.author ?? body.committer ?? body.signature) throw new NotModelled('a commit in another name');
+    if (repo.git.typeOf(tree) !== 'tree') throw new Refusal(422, 'Tree SHA does not exist');
+    if (parents.some((parent) => repo.git.typeOf(parent) !== 'commit'))
+      throw new Refusal(422, 'Parent SHA does not exist or is not a commit object');
+    const author = signatureOf(repo, by.account);
+    const committer = by.kind === 'user' ? author : webFlow(repo);
+    const sha = repo.git.writeCommit({ tree, parents, message, author, committer });
+    if (by.kind !== 'user') repo.signed.add(sha);
+    return gitCommitShape(repo, repo.git.commit(sha));
+  }),
 
   route(`GET ${REPO}/compare/{basehead}`, 'contents:read', ({ repo, path, query, page }) => {
     const [base, head] = path.basehead

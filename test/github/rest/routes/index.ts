@@ -13,6 +13,7 @@ import { refRoutes } from './refs.js';
 import { repositoryRoutes } from './repository.js';
 import { ruleRoutes } from './rules.js';
 import { runRoutes } from './runs.js';
+import { stackRoutes } from './stacks.js';
 
 export const routes: Route[] = [
   ...appRoutes,
@@ -29,4 +30,5 @@ export const routes: Route[] = [
   ...repositoryRoutes,
   ...ruleRoutes,
   ...runRoutes,
+  ...stackRoutes,
 ];

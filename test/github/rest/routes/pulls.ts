@@ -90,7 +90,9 @@ export const pullRoutes = [
   ),
 
   route(`POST ${PULL}/reviews`, 'metadata:read', ({ repo, by, path, body }) => {
-    if (!body.event || body.comments?.length) throw new NotModelled('pending reviews or review comments');
-    return reviewShape(addReview(repo.pull(path.pull_number), by, body.event, body.body ?? '', body.commit_id));
+    if (!body.event) throw new NotModelled('pending reviews');
+    return reviewShape(
+      addReview(repo.pull(path.pull_number), by, body.event, body.body ?? '', body.commit_id, body.comments),
+    );
   }),
 ];

@@ -24,6 +24,8 @@ function rulesShape(rule: BranchRule) {
   return [
     !rule.allowDeletions && { type: 'deletion' as const },
     !rule.allowForcePushes && { type: 'non_fast_forward' as const },
+    rule.signatures === true && { type: 'required_signatures' as const },
+    rule.mergeQueue !== undefined && { type: 'merge_queue' as const },
     rule.linearHistory && { type: 'required_linear_history' as const },
     (rule.requiredReviews !== undefined || rule.mergeMethods !== undefined) && {
       type: 'pull_request' as const,
@@ -41,6 +43,10 @@ function readRule(rule: Schemas['repository-rule']): Partial<BranchRule> {
       return { allowForcePushes: false };
     case 'required_linear_history':
       return { linearHistory: true };
+    case 'required_signatures':
+      return { signatures: true };
+    case 'merge_queue':
+      return { mergeQueue: (rule.parameters?.merge_method.toLowerCase() ?? 'merge') as BranchRule['mergeQueue'] };
     case 'pull_request':
       return {
         requiredReviews: rule.parameters?.required_approving_review_count ?? 0,

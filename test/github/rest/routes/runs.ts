@@ -1,7 +1,7 @@
 import { dispatchWorkflow } from '../../actions/dispatch.js';
 import { cancelRun, findRun, releaseRun, rerun, type Attempt, type Run } from '../../actions/runs.js';
 import { findWorkflow, workflowsAt } from '../../actions/workflows.js';
-import { notFound } from '../../model/refusal.js';
+import { notFound, Refusal } from '../../model/refusal.js';
 import { REPO, route, type Call } from '../route.js';
 import { jobShape, runApiUrl, runShape, runUrl, workflowShape } from '../shapes/actions.js';
 
@@ -94,6 +94,13 @@ export const runRoutes = [
 
   route(`POST ${RUN}/cancel`, 'actions:write', ({ repo, path }) => {
     cancelRun(findRun(repo, path.run_id));
+    return {};
+  }),
+
+  route(`POST ${RUN}/rerun-failed-jobs`, 'actions:write', ({ repo, by, path }) => {
+    const run = findRun(repo, path.run_id);
+    if (run.conclusion === 'success') throw new Refusal(403, 'This workflow run cannot be retried');
+    rerun(run, by);
     return {};
   }),
 

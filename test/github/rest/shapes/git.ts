@@ -16,6 +16,7 @@ const pointer = (repo: Repository, sha: string) => ({
 });
 
 export function gitCommitShape(repo: Repository, commit: Commit): Schemas['git-commit'] {
+  const verified = repo.signed.has(commit.sha);
   return {
     ...pointer(repo, commit.sha),
     node_id: nodeId('C', commit.sha),
@@ -24,7 +25,13 @@ export function gitCommitShape(repo: Repository, commit: Commit): Schemas['git-c
     committer: signatureShape(commit.committer),
     tree: { sha: commit.tree, url: `${repo.apiUrl}/git/trees/${commit.tree}` },
     parents: commit.parents.map((sha) => pointer(repo, sha)),
-    verification: { verified: false, reason: 'unsigned', signature: null, payload: null, verified_at: null },
+    verification: {
+      verified,
+      reason: verified ? 'valid' : 'unsigned',
+      signature: null,
+      payload: null,
+      verified_at: null,
+    },
   };
 }
 

@@ -1,0 +1,58 @@
+import type { Credential } from './accounts.js';
+import { unmetCheck } from './checks.js';
+import { HOUR } from './clock.js';
+import { testMerge } from './mergeability.js';
+import type { Pull } from './pulls.js';
+import { Refusal } from './refusal.js';
+import type { Repository } from './repository.js';
+import { queueMethod, rulesFor } from './rules.js';
+import { layersOf, mergeWithLayers } from './stack-merging.js';
+import { trunkOf } from './stacks.js';
+
+export interface QueueEntry {
+  pull: Pull;
+  head: string;
+  by: Credential;
+  /** The commit that is being checked, and the base that it was made from. */
+  group?: { ref: string; sha: string; base: string; at: number };
+}
+
+export function enqueue(pull: Pull, by: Credential, expectedHead: string): void {
+  const { repo } = pull;
+  for (const layer of layersOf(pull, by, { method: queueMethod(repo, trunkOf(pull))!, expectedHead }))
+    if (!repo.queue.some((entry) => entry.pull === layer)) repo.queue.push({ pull: layer, head: layer.headSha, by });
+}
+
+/** Returns whether the entry has left the queue, merged or not. */
+function advance(entry: QueueEntry): boolean {
+  const { pull, by } = entry;
+  const { repo, baseRef, baseSha } = pull;
+  const method = queueMethod(repo, baseRef);
+  const sha = method && pull.state === 'open' && pull.headSha === entry.head && testMerge(pull);
+  if (!sha) return true;
+  if (entry.group?.base !== baseSha) {
+    const ref = `refs/heads/gh-readonly-queue/${baseRef}/pr-${pull.number}-${baseSha}`;
+    if (entry.group) repo.git.setRef(entry.group.ref, undefined);
+    repo.git.setRef(ref, sha);
+    entry.group = { ref, sha, base: baseSha, at: repo.world.clock.now() };
+    repo.world.raise({ name: 'merge_group', action: 'checks_requested', repo, by, pull, ref, sha });
+  }
+  const required = rulesFor(repo, baseRef).flatMap((rule) => rule.requiredChecks);
+  const unmet = required.flatMap((name) => unmetCheck(repo, sha, name) ?? []);
+  if (unmet.length > 0)
+    return unmet.some((why) => why.endsWith('failing.')) || repo.world.clock.now() > entry.group.at + HOUR;
+  try {
+    mergeWithLayers(pull, by, { method });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return true;
+}
+
+/** Checks one group at a time. */
+export function runQueue(repo: Repository): void {
+  while (repo.queue[0] && advance(repo.queue[0])) {
+    const { group } = repo.queue.shift()!;
+    if (group) repo.git.setRef(group.ref, undefined);
+  }
+}
