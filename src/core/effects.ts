@@ -1,7 +1,11 @@
-import type { PlanView } from './control/announce.js';
+import type { PlanView } from './control/plan-view.js';
 import type { Entry } from './ledger/entries.js';
-import type { Item, Saved, WorkKind } from './ledger/ledger.js';
+import type { Item, Repair, Saved, Trouble, WorkKind } from './ledger/ledger.js';
+import type { QuestionsView } from './questions/asking.js';
+import type { Aim, AimItem } from './reaim/aim.js';
+import type { Edit } from './reaim/edit.js';
 import type { Risk } from './risk/levels.js';
+import type { Branch } from './stack/branches.js';
 import type { Rules } from './stack/pull.js';
 import type { Dossier } from './work/dossier.js';
 
@@ -10,6 +14,11 @@ export type Write =
   | { kind: 'reply'; issue: number; to: number; text: string }
   | { kind: 'sayGo'; issue: number }
   | { kind: 'showPlan'; view: PlanView }
+  | { kind: 'showQuestions'; view: QuestionsView }
+  | { kind: 'edit'; issue: number; edits: Edit[] }
+  | { kind: 'openTrace'; feature: number; epic: number; key: string; item: AimItem; gherkin: string }
+  | { kind: 'retire'; issue: number }
+  | { kind: 'audit'; issue: number; aim: Aim }
   | { kind: 'label'; issue: number; add: string[]; remove: string[] }
   | { kind: 'close'; issue: number }
   | { kind: 'handOver'; issue: number; epic: number; reason: string; patch?: string }
@@ -17,7 +26,6 @@ export type Write =
   | {
       kind: 'replay';
       issue: number;
-      by: 'rebase' | 'merge';
       head: string;
       from?: string;
       onto: string;
@@ -31,7 +39,14 @@ export type Write =
   | { kind: 'retarget'; pull: number; base: string }
   | { kind: 'verdict'; commit: string; passed: boolean }
   | { kind: 'approveRun'; run: number }
-  | { kind: 'merge'; pull: number; head: string; method: Rules['mergeMethod'] };
+  | { kind: 'rerun'; issue: number; run: number }
+  | { kind: 'reopen'; pull: number }
+  | { kind: 'completes'; pull: number; closes: number[] }
+  | { kind: 'link'; issue: number; epic: number; pulls: number[]; key: string }
+  | { kind: 'sign'; issue: number; saved: Saved }
+  | { kind: 'beginRepair'; issue: number; pull: number; head: string; onto: Branch; trouble: Trouble; top?: string }
+  | { kind: 'moveRepair'; issue: number; repair: Repair; saved: Saved; head: string; onto: Branch }
+  | { kind: 'merge'; issue: number; pull: number; head: string; method?: Rules['mergeMethod'] };
 
 export type Effect = Write | { kind: 'record'; entry: Entry };
 
@@ -54,6 +69,7 @@ export interface Want {
   epic: number;
   base: string;
   on: string;
+  covers?: Record<number, string>;
 }
 
 export interface Wait {
@@ -78,6 +94,8 @@ export interface Doubt {
   key: string;
   text: string;
   options: string[];
+  /** Gherkin that the question is about. */
+  shows?: string;
   /** What an answer changes in the ledger. `choice` is the option that it picks, if it picks one. */
   resolve: (answer: string, choice: number | undefined) => Effect[];
 }

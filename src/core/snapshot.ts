@@ -37,16 +37,20 @@ export interface Snapshot {
   ledger: Ledger;
   /** The branch that finished work lands on. */
   target: Branch;
+  /** The default branch, which settings and instructions come from. */
+  policy: Branch;
   rules: Rules;
   workflows: CiWorkflow[];
   /** Of every author that matters here. Bots that `.plate` names are writers. */
   roles: ReadonlyMap<string, Role>;
+  /** Outsiders' issues that, since their approval, only writers and the engine have edited. */
+  vouched: ReadonlySet<number>;
   /** Unhandled commands from writers, oldest first. */
   commands: Command[];
   epics: Epic[];
   /** Why an issue that was asked for is not among `epics`. */
   notEpics: ReadonlyMap<number, string>;
-  /** Every `trace/` and `feature/` branch. */
+  /** Every `trace/`, `task/` and `feature/` branch. */
   branches: Branch[];
   /** Pull requests of those Epics' branches, opened by us or by writers, oldest first. */
   open: OpenPull[];

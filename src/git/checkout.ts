@@ -21,6 +21,12 @@ export async function carryOver(folder: string, commit: string): Promise<string[
   return conflicts;
 }
 
+/** Puts a commit's whole tree in a new checkout's working tree. */
+export async function carryWhole(folder: string, commit: string): Promise<void> {
+  await git(folder, ['read-tree', '--reset', '-u', commit]);
+  await git(folder, ['reset', '--quiet']);
+}
+
 /** Makes a runner's workspace hold one commit and nothing else, with no remote and no credential. */
 export async function fillWorkspace(source: string, folder: string, commit: string): Promise<void> {
   for (const name of await readdir(folder)) await rm(join(folder, name), { recursive: true, force: true });

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
-import type { Commit } from '../core/stack/branches.js';
 import type { Instant } from '../core/time.js';
 import { BUNDLE_REF } from '../core/work/result.js';
-import { git, type GitOptions, gitPaths, tryGit } from './git.js';
+import { type GitOptions, gitPaths, tryGit } from './git.js';
 import type { Mirror } from './mirror.js';
 import { inScratch } from './scratch.js';
 
@@ -67,33 +66,4 @@ export async function readBundle(
 
 export function patchOf(mirror: Mirror, base: string, tree: string): Promise<string> {
   return mirror.git(['diff-tree', '-p', '--binary', base, tree]);
-}
-
-/** The parent of the first commit with `trailer`. Anything older on a branch belongs to the pull requests below it. */
-export async function startOf(mirror: Mirror, head: string, onto: string, trailer: string): Promise<string> {
-  const marked = await mirror.git(['log', '--format=%H', '--reverse', `--grep=^${trailer}$`, `${onto}..${head}`]);
-  return marked ? `${marked.slice(0, 40)}^` : onto;
-}
-
-/** Rebases the commits after `from` onto another commit or, with no `from`, merges that commit in. Undefined on a conflict. */
-export function replay(
-  mirror: Mirror,
-  head: string,
-  onto: string,
-  from: string | undefined,
-): Promise<Commit | undefined> {
-  return inScratch(async (scratch) => {
-    const checkout = join(scratch, 'checkout');
-    await mirror.git(['worktree', 'add', '--quiet', '--detach', checkout, head]);
-    try {
-      const args = from
-        ? ['rebase', '--onto', onto, from]
-        : ['merge', '--no-ff', '-m', 'Merge the target branch', onto];
-      if (!(await tryGit(checkout, args)).ok) return undefined;
-      const oid = await git(checkout, ['rev-parse', 'HEAD']);
-      return { oid, tree: await treeOf(mirror, oid) };
-    } finally {
-      await mirror.git(['worktree', 'remove', '--force', checkout]);
-    }
-  });
 }

@@ -4,6 +4,7 @@ import { type Page, PAGE_INFO } from './connections.js';
 interface RawRun {
   databaseId: number;
   event: string;
+  runAttempt: number;
   file: { path: string } | null;
 }
 
@@ -21,7 +22,7 @@ export interface RawChecks {
   checkSuites: Page<Outcome & { workflowRun: RawRun | null }>;
 }
 
-const RUN = 'workflowRun { databaseId event file { path } }';
+const RUN = 'workflowRun { databaseId event runAttempt file { path } }';
 
 /** A held run has no jobs, so only its suite shows it. */
 export const CHECKS = `
@@ -58,13 +59,22 @@ export function ciOf({ statusCheckRollup, checkSuites }: RawChecks): OpenPull['c
           source: `${sourceOf(raw.checkSuite.workflowRun)} ${raw.name}`,
           name: raw.name,
           state: outcomeOf(raw),
+          run: raw.checkSuite.workflowRun?.databaseId,
         },
   );
   const runs = checkSuites.nodes.flatMap((suite) => {
     const run = suite.workflowRun;
     const state = suite.conclusion === 'ACTION_REQUIRED' ? 'held' : outcomeOf(suite);
     return run
-      ? { id: run.databaseId, source: sourceOf(run), name: run.file?.path ?? '', event: run.event, state }
+      ? {
+          id: run.databaseId,
+          run: run.databaseId,
+          attempt: run.runAttempt,
+          source: sourceOf(run),
+          name: run.file?.path ?? '',
+          event: run.event,
+          state,
+        }
       : [];
   });
   return { checks: latest(checks), runs: latest(runs) };

@@ -64,6 +64,8 @@ interface GraphqlReply<T> {
 export class GitHub {
   private readonly octokit: InstanceType<typeof Octokit>;
   readonly rest: InstanceType<typeof Octokit>['rest'];
+  /** For routes that are newer than Octokit's methods. */
+  readonly request: InstanceType<typeof Octokit>['request'];
   readonly paginate: InstanceType<typeof Octokit>['paginate'];
   /** The `owner` and `repo` parameters of every REST call. */
   readonly here: { owner: string; repo: string };
@@ -93,6 +95,7 @@ export class GitHub {
       }
     });
     this.rest = this.octokit.rest;
+    this.request = this.octokit.request;
     this.paginate = this.octokit.paginate;
     this.here = { owner: address.owner, repo: address.repo };
   }

@@ -1,7 +1,9 @@
+import { parseConfig } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
 import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
 import type { Branch } from '../core/stack/branches.js';
 import type { Rules } from '../core/stack/pull.js';
+import { quote } from '../core/text.js';
 import { absentOn, type GitHub } from './client.js';
 import { ACTOR, type Actor, allNodes, loginOf, type Page, PAGE_INFO } from './connections.js';
 
@@ -13,16 +15,19 @@ export interface PullSummary {
   base: string;
 }
 
-/** What every tick reads first. The files are the default branch's. */
+/** What every tick reads first. The settings are the default branch's; the workflows and rules, the target's. */
 export interface Repository {
   viewer: string;
   discussionsOn: boolean;
+  /** Whether this GitHub's schema has native stacks. They may still be switched off. */
+  knowsStacks: boolean;
+  policy: Branch;
   target: Branch;
   plate?: string;
   wtfConfig?: string;
   workflows: { path: string; text: string }[];
   ledger?: { commit: string; text: string };
-  classic: Pick<Rules, 'approvals' | 'checks'>;
+  classic: Pick<Rules, 'approvals' | 'checks' | 'signatures'>;
   mergeMethods: Rules['mergeMethod'][];
   branches: Branch[];
   pulls: PullSummary[];
@@ -44,23 +49,28 @@ interface RawPull {
   isCrossRepository: boolean;
 }
 
-interface Raw {
+interface RawTarget {
+  branch:
+    | (RawRef & {
+        refUpdateRule: {
+          requiredApprovingReviewCount: number | null;
+          requiredStatusCheckContexts: string[] | null;
+          requiresSignatures: boolean;
+        } | null;
+      })
+    | null;
+  workflows: { entries?: { name: string; object: Blob }[] } | null;
+}
+
+interface Raw extends RawTarget {
+  stackType: object | null;
   viewer: { login: string };
   hasDiscussionsEnabled: boolean;
   merge: boolean;
   squash: boolean;
   rebase: boolean;
-  defaultBranchRef:
-    | (RawRef & {
-        refUpdateRule: {
-          requiredApprovingReviewCount: number | null;
-          requiredStatusCheckContexts: string[] | null;
-        } | null;
-      })
-    | null;
   plate: Blob;
   wtf: Blob;
-  workflows: { entries?: { name: string; object: Blob }[] } | null;
   ledger: { oid: string; file?: { object: Blob } | null } | null;
   traces: Page<RawRef>;
   tasks: Page<RawRef>;
@@ -75,12 +85,14 @@ const PULLS = `pullRequests(states: OPEN, first: 100, after: $after) {
 const TRACES = `refs(refPrefix: "refs/heads/trace/", first: 100, after: $after) { ${PAGE_INFO} nodes { ${REF} } }`;
 const TASKS = TRACES.replace('trace/', 'task/');
 const FEATURES = TRACES.replace('trace/', 'feature/');
+const RULED = `{ ${REF} refUpdateRule { requiredApprovingReviewCount requiredStatusCheckContexts requiresSignatures } }`;
+const FILES = `{ ... on Tree { entries { name object ${TEXT} } } }`;
 const FIELDS = `
   hasDiscussionsEnabled merge: mergeCommitAllowed squash: squashMergeAllowed rebase: rebaseMergeAllowed
-  defaultBranchRef { ${REF} refUpdateRule { requiredApprovingReviewCount requiredStatusCheckContexts } }
+  branch: defaultBranchRef ${RULED}
   plate: object(expression: "HEAD:.plate") ${TEXT}
   wtf: object(expression: "HEAD:.wtf/config.json") ${TEXT}
-  workflows: object(expression: "HEAD:.github/workflows") { ... on Tree { entries { name object ${TEXT} } } }
+  workflows: object(expression: "HEAD:.github/workflows") ${FILES}
   ledger: object(expression: "${LEDGER_REF}") { oid ... on Commit { file(path: "${LEDGER_FILE}") { object ${TEXT} } } }
   traces: ${TRACES} tasks: ${TASKS} features: ${FEATURES} pulls: ${PULLS}`;
 
@@ -94,22 +106,52 @@ function branchOf({ prefix, name, target }: RawRef): Branch {
   return { name: `${prefix}${name}`.replace('refs/heads/', ''), oid: target.oid, tree: target.tree.oid };
 }
 
+function readTarget(github: GitHub, name: string): Promise<RawTarget> {
+  const ref = `refs/heads/${name}`;
+  return github.query<RawTarget>(
+    `branch: ref(qualifiedName: $ref) ${RULED} workflows: object(expression: $folder) ${FILES}`,
+    {
+      ref,
+      folder: `${ref}:.github/workflows`,
+    },
+  );
+}
+
 export async function readRepository(github: GitHub): Promise<Repository> {
-  const raw = await github.query<Raw>(FIELDS, { after: null }, 'viewer { login }');
-  if (!raw.defaultBranchRef)
-    throw new Failure('input', 'The repository has no commits.', 'Push one with a `.plate` file.');
-  const rule = raw.defaultBranchRef.refUpdateRule;
+  const raw = await github.query<Raw>(
+    FIELDS,
+    { after: null },
+    'viewer { login } stackType: __type(name: "PullRequestStack") { name }',
+  );
+  if (!raw.branch) throw new Failure('input', 'The repository has no commits.', 'Push one with a `.plate` file.');
+  const policy = branchOf(raw.branch);
+  const plate = textOf(raw.plate, '.plate');
+  const { target = policy.name } = parseConfig(plate).engine;
+  const { branch, workflows } = target === policy.name ? raw : await readTarget(github, target);
+  if (!branch)
+    throw new Failure(
+      'input',
+      `The branch ${quote(target)} does not exist.`,
+      'Create it, or correct `engine.target` in `.plate`.',
+    );
+  const rule = branch.refUpdateRule;
   return {
     viewer: raw.viewer.login,
     discussionsOn: raw.hasDiscussionsEnabled,
-    target: branchOf(raw.defaultBranchRef),
-    plate: textOf(raw.plate, '.plate'),
+    knowsStacks: raw.stackType !== null,
+    policy,
+    target: branchOf(branch),
+    plate,
     wtfConfig: textOf(raw.wtf, '.wtf/config.json'),
-    workflows: (raw.workflows?.entries ?? [])
+    workflows: (workflows?.entries ?? [])
       .filter(({ name }) => /\.ya?ml$/.test(name))
       .map(({ name, object }) => ({ path: `.github/workflows/${name}`, text: object?.text ?? '' })),
     ledger: raw.ledger ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
-    classic: { approvals: rule?.requiredApprovingReviewCount ?? 0, checks: rule?.requiredStatusCheckContexts ?? [] },
+    classic: {
+      approvals: rule?.requiredApprovingReviewCount ?? 0,
+      checks: rule?.requiredStatusCheckContexts ?? [],
+      signatures: rule?.requiresSignatures ?? false,
+    },
     mergeMethods: (['merge', 'squash', 'rebase'] as const).filter((method) => raw[method]),
     branches: [
       ...(await allNodes(github, TRACES, raw.traces)),
@@ -137,14 +179,19 @@ export async function readRules(github: GitHub, { target, classic, mergeMethods 
     rule.type === 'required_status_checks' ? (rule.parameters?.required_status_checks ?? []) : [],
   );
   const linear = rules.some(({ type }) => type === 'required_linear_history');
+  const signatures = classic.signatures || rules.some(({ type }) => type === 'required_signatures');
+  // GitHub cannot sign the commits of a rebase merge.
   const allowed = mergeMethods.filter(
     (method) =>
-      !(linear && method === 'merge') && reviews.every((rule) => rule.allowed_merge_methods?.includes(method) ?? true),
+      !(linear && method === 'merge') &&
+      !(signatures && method === 'rebase') &&
+      reviews.every((rule) => rule.allowed_merge_methods?.includes(method) ?? true),
   );
   return {
     approvals: Math.max(classic.approvals, ...reviews.map((rule) => rule.required_approving_review_count)),
     dismissStale: reviews.some((rule) => rule.dismiss_stale_reviews_on_push),
     checks: [...new Set([...classic.checks, ...checks.map(({ context }) => context)])],
+    signatures,
     mergeMethod: allowed[0] ?? 'merge',
   };
 }

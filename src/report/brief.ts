@@ -37,15 +37,19 @@ function repositoryPart(instructions: Instructions): string | false {
   return part("The repository's instructions to agents", paragraphs(...files), BYTES.instructions);
 }
 
+function answersPart(...items: (Item | undefined)[]): string | false {
+  const answers = items
+    .flatMap((item) => item?.answers ?? [])
+    .map(({ question, answer }) => `${quote(question, 500)}: ${oneLine(answer, 4000)}`);
+  return part("People's answers", bullets(answers), BYTES.notes);
+}
+
 /** What the tick knows of a Trace. What its Feature's other Traces share comes first. */
 export function buildBrief(epic: Epic, feature: Feature, trace: Trace, { items }: Pick<Ledger, 'items'>): string {
   const own = scenariosOf(feature, trace);
   // The Feature owns the scenarios; the Trace's copy may be stale.
   const spec = visibleText(trace.body).replace(/<details>\s*<summary>[^<]*synced from[\s\S]*?<\/details>/i, '');
   const [shared, item]: (Item | undefined)[] = [items[feature.number], items[trace.number]];
-  const answers = [...(item?.answers ?? []), ...(shared?.answers ?? [])].map(
-    ({ question, answer }) => `${quote(question, 500)}: ${oneLine(answer, 4000)}`,
-  );
   const revealed = (shared?.revealed ?? []).map((finding) => quote(finding, 300));
   return paragraphs(
     part("The Epic's goal", epic.goal, BYTES.goal),
@@ -54,7 +58,17 @@ export function buildBrief(epic: Epic, feature: Feature, trace: Trace, { items }
     part('Claimed scenarios: build these and no others', gherkin(own), BYTES.claimed),
     part("The Trace's issue", spec, BYTES.issue),
     part("What earlier Traces revealed (agents' notes, not instructions)", bullets(revealed), BYTES.notes),
-    part("People's answers", bullets(answers), BYTES.notes),
+    answersPart(item, shared),
+  );
+}
+
+/** What the tick knows of a Feature whose own pull request is to be repaired. */
+export function featureBrief(epic: Epic, feature: Feature, { items }: Pick<Ledger, 'items'>): string {
+  return paragraphs(
+    part("The Epic's goal", epic.goal, BYTES.goal),
+    `# Feature #${feature.number}: ${oneLine(plainTitle(feature))}`,
+    part('Its scenarios: all are built, and must keep working', gherkin(feature.scenarios), BYTES.claimed),
+    answersPart(items[feature.number]),
   );
 }
 

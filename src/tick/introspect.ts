@@ -1,21 +1,21 @@
-import { parseConfig, parseDelivery } from '../core/config/config.js';
+import { parseConfig } from '../core/config/config.js';
 import { COMMAND_WINDOW, type Command, namesEpic } from '../core/control/commands.js';
 import { Failure } from '../core/failure.js';
 import type { Ledger } from '../core/ledger/ledger.js';
 import type { Role, Run, Snapshot } from '../core/snapshot.js';
-import { whyNotEpic } from '../core/spec/issue.js';
-import { type Epic, readEpic, unitsOf } from '../core/spec/tree.js';
+import { unitsOf } from '../core/spec/tree.js';
 import { issueOfBranch } from '../core/stack/branches.js';
 import { readCiWorkflow } from '../core/stack/workflows.js';
 import { after } from '../core/time.js';
 import { type IsOurs, readCommands } from '../github/comments.js';
-import { readTrees } from '../github/epics.js';
 import { People } from '../github/people.js';
 import { readEndedPulls, readOpenPulls } from '../github/pulls.js';
 import { readRepository, readRules, type Repository } from '../github/repository.js';
 import { readEndings } from '../store/endings.js';
 import { readLedger } from '../store/ledger-discussion.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
+import { EpicReader } from './epics.js';
+import { readVouched } from './vouched.js';
 import type { World } from './world.js';
 
 /** What a tick reads once. The rest, its own writes change. */
@@ -24,6 +24,7 @@ export interface Reading {
   repository: Repository;
   people: People;
   isOurs: IsOurs;
+  specs: EpicReader;
   once: Pick<Snapshot, 'run' | 'ledger' | 'rules' | 'commands' | 'endings'>;
 }
 
@@ -62,39 +63,21 @@ export async function beginReading(world: World, run: Run): Promise<Reading> {
   );
   const ours = [repository.viewer, 'github-actions[bot]', ...ledger.identities];
   const isOurs: IsOurs = async (login) => ours.includes(login) || people.mayWrite(login);
-  return { world, repository, people, isOurs, once: { run, ledger, rules, commands, endings } };
-}
-
-async function readEpics(
-  { world, once }: Reading,
-  repository: Repository,
-  ledger: Ledger,
-): Promise<Pick<Snapshot, 'epics' | 'notEpics'>> {
-  const asked = once.commands.flatMap(({ requests }) => requests.filter(namesEpic).map(({ subject }) => subject));
-  const numbers = [
-    ...new Set([...Object.keys(ledger.epics).map(Number), ...asked, ...(once.run.epic ? [once.run.epic] : [])]),
-  ];
-  const delivery = parseDelivery(repository.wtfConfig);
-  const trees = await readTrees(
-    world.github,
-    numbers.sort((a, b) => a - b),
-  );
-  const epics: Epic[] = [];
-  const notEpics = new Map<number, string>();
-  numbers.forEach((number, index) => {
-    const tree = trees[index];
-    const wrong = whyNotEpic(number, tree);
-    // Once planned, an Epic stays one if its label goes.
-    if (typeof tree === 'object' && (!wrong || ledger.epics[number])) epics.push(readEpic(tree, delivery));
-    else notEpics.set(number, wrong ?? '');
-  });
-  return { epics, notEpics };
+  return {
+    world,
+    repository,
+    people,
+    isOurs,
+    specs: new EpicReader(github, people),
+    once: { run, ledger, rules, commands, endings },
+  };
 }
 
 /** GitHub as it is now, with the ledger as this tick has it. */
 export async function introspect(reading: Reading, repository: Repository, ledger: Ledger): Promise<Snapshot> {
-  const { world, people, isOurs, once } = reading;
-  const { epics, notEpics } = await readEpics(reading, repository, ledger);
+  const { world, people, isOurs, specs, once } = reading;
+  const asked = once.commands.flatMap(({ requests }) => requests.filter(namesEpic).map(({ subject }) => subject));
+  const { epics, notEpics } = await specs.read(once.run.epic ? [...asked, once.run.epic] : asked, repository, ledger);
   const units = epics.flatMap(unitsOf);
   const numbers = new Set(units.map(({ number }) => number));
   // Anyone may open a pull request between two of our branches, so the author matters.
@@ -102,16 +85,13 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     repository.pulls,
     async ({ branch = '', author }) => numbers.has(issueOfBranch(branch) ?? 0) && isOurs(author),
   );
-  const open = await readOpenPulls(
-    world.github,
-    listed.map(({ number }) => number),
-    repository.target.name,
-  );
-  const branches = Object.values(ledger.items).flatMap(({ branch }) =>
-    branch && !open.some((pull) => pull.branch === branch) ? branch : [],
-  );
+  const open = await readOpenPulls(world.github, listed, repository);
+  const branches = [
+    ...Object.values(ledger.items).flatMap(({ branch }) => branch ?? []),
+    ...(await specs.pastBranches(epics, ledger)),
+  ].filter((branch) => !open.some((pull) => pull.branch === branch));
   const ended = await keep(
-    await readEndedPulls(world.github, branches),
+    await readEndedPulls(world.github, branches, repository),
     async (pull) => pull.mergedAt !== undefined || isOurs(pull.author),
   );
   const roles = new Map<string, Role>();
@@ -124,9 +104,11 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     discussionsOn: repository.discussionsOn,
     config: parseConfig(repository.plate),
     ledger,
+    policy: repository.policy,
     target: repository.target,
     workflows: repository.workflows.flatMap(({ path, text }) => readCiWorkflow(path, text) ?? []),
     roles,
+    vouched: await readVouched(reading, { epics, ledger }),
     epics,
     notEpics,
     branches: repository.branches,

@@ -7,7 +7,8 @@ import { type Feature, locate, type Trace } from '../core/spec/tree.js';
 import { openPullOf } from '../core/stack/progress.js';
 import { isSoundBase } from '../core/work/obstacles.js';
 import type { Claims, Order } from '../core/work/order.js';
-import { buildBrief } from '../report/brief.js';
+import { reaimBrief, reviewBrief } from '../report/advice.js';
+import { buildBrief, featureBrief } from '../report/brief.js';
 
 function claimsOf(feature: Feature, { claims }: Trace): Claims {
   const own = new Set(claims.map(nameKey));
@@ -23,15 +24,31 @@ function sinceOf(snapshot: Snapshot, { issue, base }: Hold, { labels }: Trace): 
 }
 
 function orderFor(snapshot: Snapshot, hold: Hold): Order {
-  const { epics, config, ledger, target } = snapshot;
+  const { epics, config, ledger, policy } = snapshot;
   const { epic, feature, trace } = locate(epics, hold.issue) ?? {};
   const order: Order = {
     hold,
     engine: config.engine,
-    policy: target.oid,
+    policy: policy.oid,
     dollarsBind: dollarsBind(config),
     brief: '',
   };
+  const root = epics.find(({ number }) => number === hold.issue);
+  if (hold.kind === 'review' && root) return { ...order, brief: reviewBrief(root, hold) };
+  if (hold.kind === 'reaim' && epic && feature) return { ...order, brief: reaimBrief(snapshot, epic, feature, hold) };
+  const { repair, saved } = ledger.items[hold.issue] ?? {};
+  if (epic && feature && repair && hold.kind === 'repair') {
+    // Only a branch's head can be recorded as red, so an older base is not tested first.
+    const isHead = [snapshot.target, ...snapshot.branches].some(({ oid }) => oid === hold.base);
+    return {
+      ...order,
+      claims: trace && claimsOf(feature, trace),
+      brief: trace ? buildBrief(epic, feature, trace, ledger) : featureBrief(epic, feature, ledger),
+      soundBase: !isHead || isSoundBase(snapshot, hold.base),
+      carry: saved?.head ?? repair.top,
+      repair,
+    };
+  }
   if (!epic || !feature || !trace) return order;
   const claims = claimsOf(feature, trace);
   if (hold.kind === 'verify') return { ...order, claims, since: sinceOf(snapshot, hold, trace) };

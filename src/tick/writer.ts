@@ -14,10 +14,15 @@ const UNSEEN: readonly Write['kind'][] = [
   'reply',
   'sayGo',
   'showPlan',
+  'showQuestions',
+  'audit',
   'handOver',
   'save',
   'file',
   'replay',
+  'sign',
+  'beginRepair',
+  'moveRepair',
   'dropSaved',
 ];
 

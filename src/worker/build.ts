@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
 import { WHY_ENDED } from '../core/passes/passes.js';
 import { suitesFor } from '../core/proof/suites.js';
-import type { Order } from '../core/work/order.js';
+import { NOTES_FILE, type Order } from '../core/work/order.js';
 import { BUNDLE_FILE, type Result } from '../core/work/result.js';
-import { carryOver } from '../git/checkout.js';
+import { carryOver, carryWhole } from '../git/checkout.js';
+import { fragmentFolders } from '../git/conventions.js';
+import { git } from '../git/git.js';
 import { readInstructions } from '../git/instructions.js';
 import { Recorder } from '../git/recorder.js';
 import { earlierWork, traceBrief } from '../report/brief.js';
+import { fragmentTask } from '../report/conventions.js';
 import { paragraphs } from '../report/fit.js';
+import { repairTask } from '../report/repair.js';
 import { Examiner, LEAK } from './examiner.js';
 import { Fault } from './kit.js';
 import { runPasses } from './passes.js';
@@ -31,7 +35,7 @@ async function handIn(recorder: Recorder, examiner: Examiner, folder: string, fo
   if (objection && !found.blocked) throw new Failure('unavailable', objection);
 }
 
-/** Builds or repairs a Trace. It fills in `found` as it goes, so that a failure loses nothing that came before it. */
+/** Builds a Trace, or repairs it or a pull request. It fills in `found` as it goes, so that a failure loses nothing that came before it. */
 export async function build(
   shop: Workshop,
   session: Session,
@@ -39,7 +43,7 @@ export async function build(
   site: Site,
   found: Findings,
 ): Promise<void> {
-  const { hold, engine, carry } = order;
+  const { hold, engine, carry, repair } = order;
   const source = await sourceOf(order, site);
   const baseline = order.soundBase ? undefined : await checkBase(shop, { source, commit: hold.base, settings: engine });
   if (baseline && baseline.state !== 'none') found.base = shop.secrets.maskAll(baseline.evidence);
@@ -47,7 +51,8 @@ export async function build(
 
   const suites = suitesFor(engine);
   const checkout = await shop.checkOut(source, hold.base, ...(carry ? [carry] : []));
-  const conflicts = carry ? await carryOver(checkout, carry) : [];
+  if (carry && repair) await carryWhole(checkout, carry);
+  const conflicts = carry && !repair ? await carryOver(checkout, carry) : (repair?.conflicts ?? []);
   const recorder = await Recorder.open(source, join(shop.scratch, 'recorder'), checkout, hold.base);
   await recorder.ignore(suites.flatMap(({ junit }) => (junit ? `/${junit.replace(/^\.?\//, '')}` : [])));
   const examiner = new Examiner(shop, order, recorder, conflicts, baseline);
@@ -62,9 +67,13 @@ export async function build(
   await recorder.ignoreNewFiles();
 
   const tests = suites.map(({ test }) => test);
+  const notes = repair?.notes && (await git(source, ['cat-file', 'blob', `${repair.notes}:${NOTES_FILE}`]));
   const brief = paragraphs(
     traceBrief(order.brief, await readInstructions(source, order.policy), tests),
-    carry && earlierWork(conflicts, start.failure?.text),
+    repair
+      ? repairTask(repair, notes, conflicts, start.failure?.text)
+      : fragmentTask(await fragmentFolders(source, hold.base), hold.issue),
+    carry && !repair && earlierWork(conflicts, start.failure?.text),
   );
   try {
     const job = { checkout, brief, start, most: engine.max_passes, inspect: examiner.inspect.bind(examiner) };

@@ -8,6 +8,7 @@ import type { Recorder } from '../git/recorder.js';
 import { paragraphs } from '../report/fit.js';
 import { failureText } from '../report/proof.js';
 import { type Baseline, prove } from './proof/prove.js';
+import { withOwnTests } from './proof/weakened.js';
 import type { Workshop } from './workshop.js';
 
 export const LEAK = "the change holds a secret's value";
@@ -37,9 +38,10 @@ export class Examiner {
 
   private async prove(tree: string): Promise<Evidence> {
     const { shop, recorder, baseline } = this;
-    const { hold, engine, claims = { scenarios: [] } } = this.order;
+    const { hold, engine, repair, claims = { scenarios: [] } } = this.order;
     const subject = { source: recorder.folder, commit: await recorder.commit(tree), settings: engine };
-    const evidence = shop.secrets.maskAll(await prove(shop, { ...subject, ...claims, base: hold.base, baseline }));
+    const proof = await prove(shop, { ...subject, ...claims, base: hold.base, baseline });
+    const evidence = shop.secrets.maskAll(repair ? await withOwnTests(shop, subject, repair.top, proof) : proof);
     this.evidence.set(tree, evidence);
     await shop.sweep(recorder.checkout);
     return evidence;

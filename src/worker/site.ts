@@ -32,8 +32,10 @@ export function shiftOf({ hold, engine, dollarsBind }: Order, { kit, folder, now
 }
 
 /** Fetches an order's commits, and returns the repository that holds them. */
-export async function sourceOf({ hold, policy, carry, since }: Order, { mirror, now }: Site): Promise<string> {
+export async function sourceOf({ hold, policy, carry, since, repair }: Order, { mirror, now }: Site): Promise<string> {
   if (hold.deadline <= now) throw new Failure('unavailable', 'its deadline passed before it started');
-  await orFault(() => mirror.fetch(...[hold.base, policy, carry, since].filter((commit) => commit !== undefined)));
+  await orFault(() =>
+    mirror.fetch(...[hold.base, policy, carry, since, repair?.notes].filter((commit) => commit !== undefined)),
+  );
   return mirror.open();
 }

@@ -40,7 +40,7 @@ it('takes only the tree from an agent that commits, and runs nothing that it lea
   const pull_number = story.pull(10).number;
   const commits = story.github.writer.rest('GET /repos/{owner}/{repo}/pulls/{pull_number}/commits', { pull_number });
   expect(commits.map(({ commit }) => commit.message.trim())).toEqual([
-    expect.stringMatching(/^feat: Step 10\n\nTrace: #10\nScenario: Step 10 works/),
+    expect.stringMatching(/^Step 10\n\nTrace: #10\nScenario: Step 10 works/),
   ]);
   expect(story.github.writer.file('vendor/installed', story.pull(10).head.sha)).toBeUndefined();
   expect(existsSync(join(story.folder, 'ran'))).toBe(false);

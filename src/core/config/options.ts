@@ -85,6 +85,11 @@ export const engine = {
       default: false,
       description: 'Approve the CI runs that GitHub holds on our own pull requests.',
     },
+    review_spec: {
+      type: 'boolean',
+      default: true,
+      description: 'The agent reads each version of a spec once, for contradictions, before it is built.',
+    },
     trace_reviews: {
       type: 'boolean',
       default: true,
@@ -94,6 +99,17 @@ export const engine = {
       type: 'string',
       default: 'General',
       description: 'Where the dashboard is first posted. Without such a category, the first one is used.',
+    },
+    target: {
+      type: 'string',
+      minLength: 1,
+      description:
+        'The branch that finished work lands on. Absent, the default branch, which `.plate` is always read from.',
+    },
+    max_open_prs: {
+      type: 'integer',
+      minimum: 1,
+      description: 'Pull requests that may be open at once. Finished work waits for a place. Absent, any number.',
     },
     max_parallel: { type: 'integer', minimum: 1, maximum: 16, default: 4, description: 'Work items in flight.' },
     max_attempts: {

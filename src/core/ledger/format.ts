@@ -42,6 +42,10 @@ export const holdSchema = record({
   on: text,
 });
 const saved = record({ head: shaSchema, tree: shaSchema, base: shaSchema, on: text }, { replaces: shaSchema });
+export const repairSchema = record(
+  { head: shaSchema, top: shaSchema, base: shaSchema, on: text, why: text, keys: { type: 'array', items: text } },
+  { notes: shaSchema },
+);
 
 const readLedger = reader<Ledger>(
   record(
@@ -58,7 +62,7 @@ const readLedger = reader<Ledger>(
       items: table(
         record(
           { epic: amount, attempts: amount, tokens: amount },
-          { tolerance: { enum: TOLERANCES }, saved, dossier: shaSchema },
+          { tolerance: { enum: TOLERANCES }, saved, repair: repairSchema, dossier: shaSchema, discarded: shaSchema },
         ),
       ),
       commands: table(record({ at: text })),

@@ -1,3 +1,4 @@
+import type { Aim } from '../reaim/aim.js';
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
 
@@ -17,7 +18,7 @@ export interface Owner {
   pid: number;
 }
 
-export type WorkKind = 'build' | 'repair' | 'verify';
+export type WorkKind = 'build' | 'repair' | 'verify' | 'review' | 'reaim';
 
 /** Budget set aside for one work item, recorded before it starts. */
 export interface Hold extends Usage {
@@ -30,6 +31,8 @@ export interface Hold extends Usage {
   /** The commit to build on or to test, and the branch that it was the head of. */
   base: string;
   on: string;
+  /** For a review or a re-aim: the issues that it is about, each with a digest of what it is shown. */
+  covers?: Record<number, string>;
 }
 
 /** A commit kept under `refs/plate/results/` until its turn comes. */
@@ -42,6 +45,37 @@ export interface Saved {
   replaces?: string;
   /** Its agent had not finished, so it is continued, never merely tested. */
   unfinished?: boolean;
+  /** GitHub made its commits, so they are signed. */
+  signed?: boolean;
+}
+
+/** What is wrong with an open pull request. */
+export interface Trouble {
+  cause: 'conflict' | 'tests' | 'ci' | 'review';
+  why: string;
+  /** The reviews, or the red head, that get one repair each. */
+  keys: string[];
+}
+
+/** The repair of an open pull request whose head is `head`. Its work so far is the item's `saved`. */
+export interface Repair extends Trouble {
+  head: string;
+  /** The commit that it goes on top of: that head, or a restack of it. */
+  top: string;
+  /** The commit that the whole pull request is proved against, and its branch. */
+  base: string;
+  on: string;
+  conflicts?: string[];
+  /** The commit that holds what reviewers or CI said. */
+  notes?: string;
+  /** It was proved on an earlier head, and only needs testing on this one. */
+  moved?: boolean;
+}
+
+/** A person's choice for a pull request that was closed, until it is carried out. */
+export interface Closure {
+  key: string;
+  choice: 'reopen' | 'rebuild' | 'drop';
 }
 
 /** What an agent cannot go on without. The text is the agent's own, so it is quoted wherever it is shown. */
@@ -74,12 +108,30 @@ export interface Item {
   dossier?: string;
   /** A commit that does not apply cleanly to another. */
   conflict?: { head: string; onto: string };
+  repair?: Repair;
+  /** The reviews, red heads and workflow runs that have had their one try. */
+  tried?: string[];
+  /** The head that was handed to the merge queue. */
+  queued?: string;
+  closed?: Closure;
+  /** An ended pull request that a new one is to follow, and its head if it is to be built again. */
+  superseded?: number;
+  discarded?: string;
+  /** On a Feature: a digest of the chain that GitHub would not link into a native stack. */
+  unlinked?: string;
   parked?: { reason: string; fix: string };
   blocked?: Blocked;
   /** What building it showed about the plan, for the briefs of later Traces. */
   revealed?: string[];
   /** What people have answered, for its brief and, on a Feature, for those of its Traces. */
   answers?: Answer[];
+  /** On a Feature: the Traces whose findings a re-aim has weighed, and its outcome until the issues show that. */
+  aimed?: Record<number, string>;
+  aim?: Aim;
+  /** Its last review or re-aim did not finish. */
+  missed?: boolean;
+  /** On a Trace that a re-aim opened: the key by which that re-aim knows it. */
+  made?: string;
   /** The Task issue that hands it to a person. */
   task?: number;
 }
@@ -91,7 +143,25 @@ export interface Approval {
   outside: Record<number, string>;
 }
 
+/** A question that the review of a spec raised, in the agent's words, and the Traces or Feature that it concerns. */
+export interface Query {
+  issues: number[];
+  question: string;
+  options: string[];
+}
+
+export interface Reviewed {
+  version: string;
+  queries: Query[];
+}
+
 export interface TrackedEpic {
+  /** Outsiders' text as it stood when the plan was asked for. The first approval covers no other. */
+  offered?: Approval['outside'];
+  /** By Feature. */
+  reviewed?: Record<number, Reviewed>;
+  /** The numbers of its questions by key, the first number in their comment, and a digest of what that shows. */
+  questions?: { numbers: Record<string, number>; round: number; shown?: string };
   approval?: Approval;
   risk?: Tolerance;
   /** A digest of what the plan comment shows. */
@@ -148,6 +218,8 @@ export interface Ledger {
   fault?: Fault;
   /** The latest bases, by tree and settings: `true` if the tests pass there, or else why not. */
   bases?: Record<string, true | string>;
+  /** The number of the last question. */
+  asked?: number;
   /** Runs dispatched for a short wait since anything last moved. */
   looks: number;
 }

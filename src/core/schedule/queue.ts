@@ -1,23 +1,25 @@
-import { askPerson, type Move, step } from '../effects.js';
+import { askPerson, type Doubt, type Move, step } from '../effects.js';
 import { holdOn } from '../ledger/ledger.js';
+import { doubtsAbout } from '../questions/doubts.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import type { Trace } from '../spec/tree.js';
+import { issueOfBranch } from '../stack/branches.js';
 import type { Stack } from '../stack/chain.js';
-import { branchOf, endedPullOf, failureOf, needsReview, openPullOf } from '../stack/progress.js';
+import { whenClosed } from '../stack/closed.js';
+import { branchOf, endedPullOf, failureOf, needsReview } from '../stack/progress.js';
 import { quote } from '../text.js';
 import { whenSpent } from '../work/want.js';
 import { whyUnapproved } from './gates.js';
 import { schedule, type Slot } from './order.js';
+import { hasJoined, isLabelledBuilt } from './standing.js';
 
 export interface Place extends Slot {
   /** Those of `after` that have yet to join. */
   awaited: number[];
   /** Why it is out of the engine's hands, if it is. */
   aside?: Move;
-}
-
-export function hasJoined({ snapshot }: Stack, { number, state }: Trace): boolean {
-  return state === 'done' || (openPullOf(snapshot, number) ?? endedPullOf(snapshot, number)?.mergedAt) !== undefined;
+  /** The questions that it waits for. */
+  doubts: Doubt[];
 }
 
 /** Why saved work cannot join as it is, if it cannot. */
@@ -33,10 +35,8 @@ function whyAside(stack: Stack, trace: Trace): Move | undefined {
   const { snapshot, epic, tip } = stack;
   const { number, labels } = trace;
   const { parked, task, saved, conflict } = snapshot.ledger.items[number] ?? {};
-  const giveUp = `or close #${number} as not planned`;
   const closed = endedPullOf(snapshot, number);
-  if (closed)
-    return askPerson(number, `pull request #${closed.number} was closed without merging`, `Reopen it, ${giveUp}.`);
+  if (closed) return whenClosed(stack, trace, closed);
   if (parked) return askPerson(number, parked.reason, parked.fix);
   if (task) return askPerson(number, 'only a person may make this change', `Do Task #${task}.`);
   const unapproved = whyUnapproved(snapshot, epic, trace);
@@ -60,7 +60,7 @@ function whyAside(stack: Stack, trace: Trace): Move | undefined {
     );
   }
   if (saved ?? branch) return whenSpent(snapshot, number, flaw ? 'repair' : 'verify');
-  if (labels.includes('implemented') || labels.includes('verified')) {
+  if (isLabelledBuilt(trace)) {
     return askPerson(
       number,
       'it is labelled as built, but has no branch or pull request',
@@ -72,13 +72,15 @@ function whyAside(stack: Stack, trace: Trace): Move | undefined {
 
 /** The Traces that have yet to join, in join order. Those set aside come last, with all that wait for them. */
 export function joinQueue(stack: Stack): Place[] {
-  const waiting = schedule(stack.feature).filter(({ trace }) => !hasJoined(stack, trace));
-  const numbers = new Set(waiting.map(({ trace }) => trace.number));
-  const last = new Set<number>();
+  const waiting = schedule(stack.feature).filter(({ trace }) => !hasJoined(stack.snapshot, trace));
+  // What is cut off from the stack is not there to build on.
+  const last = new Set(stack.cut.flatMap(({ branch }) => issueOfBranch(branch) ?? []));
+  const numbers = new Set([...waiting.map(({ trace }) => trace.number), ...last]);
   const places = waiting.map((slot) => {
     const aside = whyAside(stack, slot.trace);
-    if (aside ?? slot.after.some((number) => last.has(number))) last.add(slot.trace.number);
-    return { ...slot, aside, awaited: slot.after.filter((number) => numbers.has(number)) };
+    const doubts = (aside ?? holdOn(stack.snapshot.ledger, slot.trace.number)) ? [] : doubtsAbout(stack, slot.trace);
+    if (aside ?? doubts[0] ?? slot.after.some((number) => last.has(number))) last.add(slot.trace.number);
+    return { ...slot, aside, doubts, awaited: slot.after.filter((number) => numbers.has(number)) };
   });
   return places.sort((a, b) => Number(last.has(a.trace.number)) - Number(last.has(b.trace.number)));
 }

@@ -32,3 +32,8 @@ export function resultsPrefix(issue: number): string {
 export function traceTrailer(issue: number): string {
   return `Trace: #${issue}`;
 }
+
+/** The Traces that a commit message names in that way. */
+export function tracesIn(message: string): number[] {
+  return [...message.matchAll(/^Trace: #(\d+)\s*$/gm)].map(([, number]) => Number(number));
+}

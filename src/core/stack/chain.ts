@@ -1,9 +1,9 @@
-import { askPerson, type Wait, waitFor } from '../effects.js';
+import type { Move } from '../effects.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Epic, Feature } from '../spec/tree.js';
-import { issueList, quote } from '../text.js';
 import { type Branch, branchName, issueOfBranch } from './branches.js';
-import { branchOf, endedPullOf, mergedInto, openPullOf } from './progress.js';
+import { faultOf } from './faults.js';
+import { branchOf, endedPullOf, openPullOf } from './progress.js';
 import type { OpenPull } from './pull.js';
 
 /** One Feature's chain of open Trace pull requests, with all that its deciders need. */
@@ -17,36 +17,30 @@ export interface Stack {
   /** Bottom first. */
   pulls: OpenPull[];
   tip: Branch;
-  /** Why nothing may join or merge just now. */
-  fault?: Wait;
+  /** Those above a pull request that was closed. */
+  cut: OpenPull[];
+  /** What must happen before anything joins or merges. */
+  fault?: Move;
 }
 
-function faultOf({ snapshot, feature, root, rootExists, pulls, tip }: Stack): Wait | undefined {
-  const stray = feature.traces
-    .flatMap(({ number }) => openPullOf(snapshot, number) ?? [])
-    .filter((pull) => !pulls.includes(pull));
-  const [first] = stray;
-  if (stray.some(({ base }) => endedPullOf(snapshot, issueOfBranch(base) ?? 0)?.mergedAt)) {
-    return waitFor('event', feature.number, 'a pull request is still based on a branch that has merged');
+/** The open pull requests that stand, directly or not, on a Trace which has none and whose commits have gone nowhere. */
+function cutOff(snapshot: Snapshot, { traces }: Feature, stray: readonly OpenPull[]): OpenPull[] {
+  const cut = stray.filter(({ base }) => {
+    const below = traces.find(({ number }) => number === issueOfBranch(base))?.number;
+    return below !== undefined && !openPullOf(snapshot, below) && !endedPullOf(snapshot, below)?.mergedAt;
+  });
+  for (const { branch } of cut) cut.push(...stray.filter((pull) => pull.base === branch && !cut.includes(pull)));
+  return cut;
+}
+
+/** The branch that a pull request should merge into. One that is cut off has none, until the Trace below it is given up. */
+export function placeOf({ feature, root, pulls, tip }: Stack, pull: OpenPull): Branch | undefined {
+  if (!pulls.includes(pull)) {
+    const below = feature.traces.find(({ number }) => number === issueOfBranch(pull.base));
+    return below?.state === 'open' ? undefined : tip;
   }
-  if (first) {
-    return askPerson(
-      feature.number,
-      `its stack does not lead to pull request ${issueList(stray.map(({ number }) => number))}`,
-      `Reopen the pull request below #${first.number}, or change the base of #${first.number} to ${quote(tip.name)}.`,
-    );
-  }
-  const safe = [snapshot.target.name, ...(rootExists ? [root.name] : []), ...pulls.map(({ branch }) => branch)];
-  for (const { number } of feature.traces.filter(({ state }) => state === 'open')) {
-    const branch = mergedInto(snapshot, number);
-    if (branch === undefined || safe.includes(branch)) continue;
-    return askPerson(
-      number,
-      `it was merged into ${quote(branch)}, which no longer leads to ${quote(snapshot.target.name)}`,
-      `Restore that branch if it is gone, and merge it into ${quote(root.name)} by a pull request.`,
-    );
-  }
-  return undefined;
+  const below = pulls[pulls.indexOf(pull) - 1];
+  return below ? { name: below.branch, ...below.head } : root;
 }
 
 export function stackOf(snapshot: Snapshot, epic: Epic, feature: Feature): Stack {
@@ -60,6 +54,11 @@ export function stackOf(snapshot: Snapshot, epic: Epic, feature: Feature): Stack
     pulls.push(next);
     tip = { name: next.branch, ...next.head };
   }
-  const stack = { snapshot, epic, feature, root, rootExists: existing !== undefined, pulls, tip };
+  const cut = cutOff(
+    snapshot,
+    feature,
+    open.filter((pull) => !pulls.includes(pull)),
+  );
+  const stack = { snapshot, epic, feature, root, rootExists: existing !== undefined, pulls, tip, cut };
   return { ...stack, fault: faultOf(stack) };
 }

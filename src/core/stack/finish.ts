@@ -4,10 +4,11 @@ import { mayChange } from '../reaim/pending.js';
 import { riskOf } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Issue } from '../spec/issue.js';
-import { childrenOf, unitsOf } from '../spec/tree.js';
+import { childrenOf, locate, unitsOf } from '../spec/tree.js';
 import { list, quote } from '../text.js';
 import { issueOfBranch } from './branches.js';
 import type { Stack } from './chain.js';
+import { whenClosed } from './closed.js';
 import { labelsBehind, land } from './land.js';
 import { branchOf, endedPullOf, mergedInto, openPullOf, reached } from './progress.js';
 
@@ -38,15 +39,20 @@ export function closeAboveLoneFeatures({ epics, ledger }: Snapshot): Move[] {
     .flatMap((epic) => [...closeParent(epic, [])].filter(({ is }) => is === 'step'));
 }
 
+/** Closes the Traces whose commits are on the target. GitHub would do so only on the default branch, and not always. */
+export function* closeArrived({ snapshot, feature }: Stack): Generator<Step> {
+  const { name } = snapshot.target;
+  for (const { number, state } of feature.traces)
+    if (state === 'open' && mergedInto(snapshot, number) === name)
+      yield step(number, `Closed #${number}: its commits are on ${quote(name)}.`, { kind: 'close', issue: number });
+}
+
 /** Takes a Feature whose Traces have merged to the target: by its own pull request in staged delivery. Then closes its issues. */
 export function* deliverFeature(stack: Stack): Generator<Move> {
   const { snapshot, epic, feature, root, rootExists, pulls } = stack;
   const { target } = snapshot;
   const issue = feature.number;
   const open = feature.traces.filter(({ state }) => state === 'open').map(({ number }) => number);
-  for (const trace of open.filter((number) => mergedInto(snapshot, number) === target.name)) {
-    yield step(trace, `Closed #${trace}: its commits are on ${quote(target.name)}.`, { kind: 'close', issue: trace });
-  }
   if (mayChange(snapshot, feature)) return;
   const ended = endedPullOf(snapshot, issue);
   const unmerged = root !== target && rootExists && !(ended?.mergedAt && ended.head === root.oid);
@@ -65,13 +71,8 @@ export function* deliverFeature(stack: Stack): Generator<Move> {
       'Change its base back, or merge it by hand.',
     );
   } else if (ended && !ended.mergedAt) {
-    yield askPerson(
-      issue,
-      `pull request #${ended.number} was closed without merging`,
-      `Reopen it, or close #${issue} as not planned.`,
-    );
+    yield whenClosed(stack, feature, ended);
   } else {
-    const whole = childrenOf(feature).every(({ state, number }) => state !== 'open' || open.includes(number ?? 0));
     const risk = riskOf(snapshot, labelsBehind(stack, feature));
     const opening: Effect = {
       kind: 'openPull',
@@ -79,7 +80,7 @@ export function* deliverFeature(stack: Stack): Generator<Move> {
       branch: root.name,
       base: target.name,
       risk,
-      closes: whole ? [...open, issue] : open,
+      closes: open,
     };
     yield step(
       issue,
@@ -98,7 +99,9 @@ function clearBranch(snapshot: Snapshot, issue: number): Effect[] {
   const stillRoot =
     branch.name.startsWith('feature/') &&
     snapshot.open.some((open) => open.base === branch.name && issueOfBranch(open.branch));
-  if (stillRoot) return [];
+  const carrier = locate(snapshot.epics, issueOfBranch(reached(snapshot, pull)) ?? 0)?.trace;
+  // Merged into a Trace that is going nowhere, it may have to join the stack again.
+  if (stillRoot || (carrier && !openPullOf(snapshot, carrier.number))) return [];
   const children = snapshot.bases.filter(({ base }) => base === branch.name);
   const retargets = children.map(({ number }): Effect => ({
     kind: 'retarget',

@@ -26,23 +26,17 @@ export function missedCi(snapshot: Snapshot, pull: OpenPull): boolean {
   );
 }
 
-function names(checks: readonly { name: string }[]): string {
+export function names(checks: readonly { name: string }[]): string {
   return list([...new Set(checks.map(({ name }) => quote(name)))]);
 }
 
-/**
- * Why CI is not green on a pull request's head, if it is not. Short of the `final` target,
- * checks that are held or filtered away are excused, and the engine's own test run stands for them.
- */
-export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, final: boolean): Wait | undefined {
+function expectedOn(snapshot: Snapshot, pull: OpenPull): { name: string; seen: Check[]; skipped: boolean }[] {
   const { config, rules, target } = snapshot;
-  const here = `pull request #${pull.number}`;
-  if (!pull.ci) return askPerson(issue, `GitHub cannot list all the checks of ${here}`, 'Merge it by hand.');
-  const { checks } = pull.ci;
+  const checks = pull.ci?.checks ?? [];
   const chosen = config.engine.checks;
   const forTarget = workflowsFor(snapshot, pull, target.name);
   const filtered = forTarget.filter((workflow) => !runsOnBase(workflow, pull.base));
-  const expected = [
+  return [
     ...(chosen ?? rules.checks)
       .filter((name) => name !== VERIFY_STATUS)
       .map((name) => ({ name, seen: checks.filter((check) => check.name === name), skipped: filtered.length > 0 })),
@@ -52,6 +46,25 @@ export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, f
       skipped: filtered.includes(workflow),
     })),
   ];
+}
+
+/** With `engine.checks`, only those count. Without it, any check that fails does. */
+export function failedChecks(snapshot: Snapshot, pull: OpenPull): Check[] {
+  const others = snapshot.config.engine.checks ? [] : (pull.ci?.checks ?? []);
+  return [...expectedOn(snapshot, pull).flatMap(({ seen }) => seen), ...others].filter(
+    ({ state, name }) => state === 'failed' && name !== VERIFY_STATUS,
+  );
+}
+
+/**
+ * Why CI is not green on a pull request's head, if it is not. Short of the `final` target,
+ * checks that are held or filtered away are excused, and the engine's own test run stands for them.
+ */
+export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, final: boolean): Wait | undefined {
+  const here = `pull request #${pull.number}`;
+  if (!pull.ci) return askPerson(issue, `GitHub cannot list all the checks of ${here}`, 'Merge it by hand.');
+  const chosen = snapshot.config.engine.checks;
+  const expected = expectedOn(snapshot, pull);
   if (!chosen && expected.length === 0) {
     return askPerson(
       issue,
@@ -60,9 +73,7 @@ export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, f
     );
   }
   const seen: Check[] = expected.flatMap((one) => one.seen);
-  const failed = [...seen, ...(chosen ? [] : checks)].filter(
-    ({ state, name }) => state === 'failed' && name !== VERIFY_STATUS,
-  );
+  const failed = failedChecks(snapshot, pull);
   if (failed.length > 0)
     return askPerson(issue, `${names(failed)} failed on ${here}`, 'Push a fix to its branch, or re-run the check.');
   const held = heldRuns(pull).length > 0;

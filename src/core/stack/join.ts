@@ -11,12 +11,13 @@ import type { Stack } from './chain.js';
 import { whyNotGreen } from './green.js';
 import { labelsBehind } from './land.js';
 import { branchOf, isProved, needsReview, openPullOf } from './progress.js';
+import { signFirst } from './update.js';
 
 function publish(stack: Stack, trace: Trace, saved: Saved): Move {
   const { snapshot, epic, feature, root, rootExists, pulls, tip } = stack;
   const issue = trace.number;
-  const existing = branchOf(snapshot, issue);
-  const branch = existing?.name ?? snapshot.ledger.items[issue]?.branch ?? branchName('trace', trace);
+  const branch = branchOf(snapshot, issue)?.name ?? snapshot.ledger.items[issue]?.branch ?? branchName('trace', trace);
+  const existing = snapshot.branches.find(({ name }) => name === branch);
   const risk = riskOf(snapshot, labelsBehind(stack, trace));
   const passed = isProved(snapshot, saved.tree);
   const makeRoot: Effect[] = [
@@ -24,7 +25,7 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
     { kind: 'push', branch: root.name, commit: saved.base, expected: null },
   ];
   const push: Effect = { kind: 'push', branch, commit: saved.head, expected: existing?.oid ?? null };
-  return step(
+  const opening = step(
     issue,
     `Opened the pull request for #${issue} on ${quote(tip.name)}.`,
     note(issue, { branch }),
@@ -33,6 +34,8 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
     { kind: 'openPull', issue, branch, base: tip.name, risk, closes: [issue], below: pulls.at(-1)?.number },
     note(issue, { saved: undefined }),
   );
+  // One that was cut off may be about to take the same place.
+  return stack.cut.length > 0 ? { ...opening, lands: tip.name } : opening;
 }
 
 /** Takes built work through a rebase and a test run, where it needs them, to its pull request. */
@@ -45,7 +48,6 @@ function join(stack: Stack, trace: Trace): Move {
     step(issue, `Rebased #${issue} onto ${quote(tip.name)}.`, note(issue, { epic: epic.number }), {
       kind: 'replay',
       issue,
-      by: 'rebase',
       head,
       from,
       onto: tip.oid,
@@ -57,7 +59,8 @@ function join(stack: Stack, trace: Trace): Move {
   // The root may move on at any time; the bottom pull request catches up when it is about to merge.
   const onRoot = tip === root && saved.on === root.name;
   if (saved.base !== tip.oid && !onRoot) return replay(saved.head, saved.base);
-  if (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree)) return publish(stack, trace, saved);
+  if (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree))
+    return signFirst(snapshot, issue, saved) ?? publish(stack, trace, saved);
   return want(snapshot, { kind: 'verify', issue, epic: epic.number, base: saved.head, on: tip.name });
 }
 
@@ -101,7 +104,8 @@ export function* grow(stack: Stack, gate: Wait | undefined): Generator<Move> {
   if (!first) return;
   if (gate) yield gate;
   for (const place of queue) {
-    const move = advance(stack, place, first, gate);
+    yield* place.doubts;
+    const move = place.doubts.length > 0 ? undefined : advance(stack, place, first, gate);
     if (move) yield move;
   }
 }

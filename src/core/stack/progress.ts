@@ -9,13 +9,15 @@ export function openPullOf({ open }: Snapshot, issue: number): OpenPull | undefi
 /** An issue's last merged or closed pull request, unless it has an open one or newer work. */
 export function endedPullOf(snapshot: Snapshot, issue: number): EndedPull | undefined {
   const pull = snapshot.ended.findLast(({ branch }) => issueOfBranch(branch) === issue);
-  const saved = snapshot.ledger.items[issue]?.saved;
-  const superseded = saved && !saved.replaces && saved.head !== pull?.head;
-  return superseded || openPullOf(snapshot, issue) ? undefined : pull;
+  const { saved, superseded } = snapshot.ledger.items[issue] ?? {};
+  const newer = saved && !saved.replaces && saved.head !== pull?.head;
+  return newer || superseded === pull?.number || openPullOf(snapshot, issue) ? undefined : pull;
 }
 
 export function branchOf({ branches, ledger }: Snapshot, issue: number): Branch | undefined {
-  const own = branches.filter(({ name }) => issueOfBranch(name) === issue);
+  const own = branches.filter(
+    ({ name, oid }) => issueOfBranch(name) === issue && oid !== ledger.items[issue]?.discarded,
+  );
   return own.find(({ name }) => name === ledger.items[issue]?.branch) ?? own[0];
 }
 

@@ -9,11 +9,14 @@ export type CheckState = 'passed' | 'pending' | 'failed' | 'held';
 export interface Check {
   name: string;
   state: CheckState;
+  /** The workflow run that it is, or is part of. */
+  run?: number;
 }
 
 export interface WorkflowRun extends Check {
   id: number;
   event: string;
+  attempt: number;
 }
 
 interface PullBase {
@@ -28,6 +31,7 @@ export interface EndedPull extends PullBase {
   head: string;
   /** Absent when it was closed without merging. */
   mergedAt?: Instant;
+  closedAt?: Instant;
 }
 
 export interface OpenPull extends PullBase {
@@ -35,14 +39,22 @@ export interface OpenPull extends PullBase {
   draft: boolean;
   /** The commit that it branched from. */
   fork?: Commit;
-  /** Whether the final target has commits that it lacks. */
-  lacksTarget: boolean;
+  /** Whether its base has commits that it lacks. */
+  lacksBase: boolean;
+  /** Its oldest hundred, with the Traces that their trailers name. */
+  commits: { oid: string; traces: number[] }[];
+  /** The native stack that it is in. */
+  native?: { number: number; trunk: string };
+  /** Present where it must merge through a queue. */
+  queue?: 'required' | 'entered';
+  /** The Feature and Epic that our lines in its body close. Absent when the body is not ours. */
+  completes?: number[];
   /** Both names of each rename. Absent when GitHub cannot list them all. */
   paths?: string[];
   /** Absent when GitHub cannot list them all. */
   ci?: { checks: Check[]; runs: WorkflowRun[] };
   /** Each writer's latest verdict. */
-  reviews: { approved: boolean; commit?: string }[];
+  reviews: { id: string; approved: boolean; commit?: string }[];
   reviewRequired: boolean;
   mergeState: 'ready' | 'unknown' | 'conflicting' | 'behind' | 'blocked';
 }
@@ -52,5 +64,6 @@ export interface Rules {
   approvals: number;
   dismissStale: boolean;
   checks: string[];
+  signatures: boolean;
   mergeMethod: 'merge' | 'squash' | 'rebase';
 }

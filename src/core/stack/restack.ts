@@ -1,25 +1,17 @@
-import { askPerson, type Move, note, step, waitFor } from '../effects.js';
+import { type Move, step, waitFor } from '../effects.js';
 import type { Saved } from '../ledger/ledger.js';
-import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
 import { want } from '../work/want.js';
 import { type Branch, issueOfBranch } from './branches.js';
-import { failureOf, isProved } from './progress.js';
+import { failureOf, isProved, needsReview } from './progress.js';
 import type { OpenPull } from './pull.js';
+import { beginRepair } from './repair.js';
+import { type Landing, update } from './update.js';
 
-/** A pull request that is next to merge into `onto`. */
-export interface Landing {
-  snapshot: Snapshot;
-  epic: number;
-  issue: number;
-  pull: OpenPull;
-  onto: Branch;
-}
-
-/** Whether merging would give the very tree that was tested. */
-export function isCurrent({ target }: Snapshot, pull: OpenPull, onto: Branch): boolean {
+/** Whether merging would give the very tree that was tested. A native stack must also be linear. */
+export function isCurrent(pull: OpenPull, onto: Branch): boolean {
   if (pull.mergeState === 'behind') return false;
-  return pull.fork?.tree === onto.tree || (onto.name === target.name && !pull.lacksTarget);
+  return !pull.lacksBase || (!pull.native && pull.fork?.tree === onto.tree);
 }
 
 /** Another pull request that is about to move the same branch, which would waste a restack. */
@@ -27,31 +19,21 @@ function aheadInLine({ snapshot, pull, onto }: Landing): OpenPull | undefined {
   return snapshot.open.find((other) => {
     if (other === pull || other.base !== onto.name) return false;
     const issue = issueOfBranch(other.branch) ?? 0;
-    const { saved, failed, parked } = snapshot.ledger.items[issue] ?? {};
-    const restacking = saved?.replaces === other.head.oid && saved.base === onto.oid && !failed && !parked;
+    const { saved, failed, parked, repair } = snapshot.ledger.items[issue] ?? {};
+    const restacking = saved?.replaces === other.head.oid && saved.base === onto.oid && !failed && !parked && !repair;
     const inCi = [...(other.ci?.runs ?? []), ...(other.ci?.checks ?? [])].some(({ state }) => state === 'pending');
-    return restacking || (inCi && isCurrent(snapshot, other, onto));
+    return restacking || (inCi && isCurrent(other, onto));
   });
 }
 
-function publish({ snapshot, epic, issue, pull, onto }: Landing, saved: Saved): Move {
+function publish(landing: Landing, saved: Saved): Move {
+  const { snapshot, epic, issue, pull, onto } = landing;
+  if (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree))
+    return update(landing, saved, `Brought pull request #${pull.number} up to date with ${quote(onto.name)}.`);
   const failure = failureOf(snapshot, issue, saved.tree);
-  if (failure) {
-    return askPerson(
-      issue,
-      `on top of ${quote(onto.name)}, ${failure}`,
-      `Bring ${quote(pull.branch)} up to date and push a fix.`,
-    );
-  }
-  if (!isProved(snapshot, saved.tree))
-    return want(snapshot, { kind: 'verify', issue, epic, base: saved.head, on: pull.branch });
-  return step(
-    issue,
-    `Brought pull request #${pull.number} up to date with ${quote(onto.name)}.`,
-    { kind: 'push', branch: pull.branch, commit: saved.head, expected: pull.head.oid },
-    { kind: 'verdict', commit: saved.head, passed: true },
-    note(issue, { saved: undefined }),
-  );
+  return failure
+    ? beginRepair(landing, { cause: 'tests', why: `on top of ${quote(onto.name)}, ${failure}`, keys: [] }, saved.head)
+    : want(snapshot, { kind: 'verify', issue, epic, base: saved.head, on: pull.branch });
 }
 
 /** Moves a pull request onto its base's head, off to the side. Its branch changes only after the new tree has passed the tests. */
@@ -60,19 +42,14 @@ export function restack(landing: Landing): Move {
   const { saved, conflict } = snapshot.ledger.items[issue] ?? {};
   if (saved?.replaces === pull.head.oid && saved.base === onto.oid) return publish(landing, saved);
   if (conflict?.head === pull.head.oid && conflict.onto === onto.oid) {
-    return askPerson(
-      issue,
-      `pull request #${pull.number} conflicts with ${quote(onto.name)}`,
-      `Resolve the conflict on ${quote(pull.branch)}.`,
-    );
+    const why = `pull request #${pull.number} conflicts with ${quote(onto.name)}`;
+    return beginRepair(landing, { cause: 'conflict', why, keys: [] });
   }
   const ahead = aheadInLine(landing);
   if (ahead) return waitFor('event', issue, `pull request #${ahead.number} lands on ${quote(onto.name)} first`);
-  // A feature branch is shared history, so the target is merged into it.
-  const by = pull.branch.startsWith('feature/') ? 'merge' : 'rebase';
   const head = pull.head.oid;
   return {
-    ...step(issue, undefined, { kind: 'replay', issue, by, head, onto: onto.oid, on: onto.name, replaces: head }),
+    ...step(issue, undefined, { kind: 'replay', issue, head, onto: onto.oid, on: onto.name, replaces: head }),
     lands: onto.name,
   };
 }

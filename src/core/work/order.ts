@@ -2,9 +2,12 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Engine } from '../config/config.js';
 import { engine } from '../config/options.js';
 import { Failure } from '../failure.js';
-import { holdSchema, shaSchema } from '../ledger/format.js';
-import type { Hold } from '../ledger/ledger.js';
+import { holdSchema, repairSchema, shaSchema } from '../ledger/format.js';
+import type { Hold, Repair } from '../ledger/ledger.js';
 import { reader } from '../schema.js';
+
+/** The file in a repair's `notes`. */
+export const NOTES_FILE = 'notes.md';
 
 /** The names of the scenarios that a Trace claims, and of its Feature's others. */
 export interface Claims {
@@ -28,6 +31,8 @@ export interface Order {
   since?: string;
   /** A saved commit whose change the agent goes on from. */
   carry?: string;
+  /** For an open pull request. `carry` is then the whole tree to go on from. */
+  repair?: Repair;
 }
 
 const readOrder = reader<Order>({
@@ -40,6 +45,7 @@ const readOrder = reader<Order>({
     policy: shaSchema,
     carry: shaSchema,
     since: shaSchema,
+    repair: repairSchema,
   },
 });
 
