@@ -31,7 +31,7 @@ export async function mergePull(
   for (const pause of POLLS) {
     if (outcome.status !== 'pending') break;
     await sleep(pause * SECOND);
-    outcome = (await github.request(`GET ${ASYNC}/{uuid}`, { ...where, uuid })).data as Outcome;
+    outcome = (await github.request(`GET ${ASYNC}/{uuid}`, { ...where, uuid })).data;
   }
   if (outcome.status === 'merged' || outcome.status === 'enqueued') return outcome.status;
   if (outcome.status === 'pending') throw new Failure('changed', `GitHub is still merging pull request #${pull}.`);

@@ -20,7 +20,7 @@ async function reshape(
   const { here, request } = github;
   const found: RawStack[] = [];
   for (const number of stacks)
-    found.push((await request(`GET ${STACKS}/{stack_number}`, { ...here, stack_number: number })).data as RawStack);
+    found.push((await request(`GET ${STACKS}/{stack_number}`, { ...here, stack_number: number })).data);
   const members = found.flatMap((stack) => stack.pull_requests).filter((pull) => !pull.merged_at);
   if (members.some(({ number, state }) => state === 'open' && !ours.includes(number))) return false;
   const [only] = stacks;

@@ -142,29 +142,6 @@ it('repairs a Trace that conflicts with the one that joined before it', async ()
   await story.expectDelivered();
 });
 
-it('lands a stack where only squash merges are allowed', async () => {
-  const story = await Story.begin({ features: [{ ...FOUR, delivery: 'trunk' }], mergeMethods: ['squash'] });
-  await story.run();
-  expect(story.agentRuns).toHaveLength(4);
-  await story.expectDelivered();
-});
-
-it('does not call a Trace done that was merged into a branch that had already merged', async () => {
-  const story = await Story.begin({
-    features: [{ number: 2, traces: [10, { number: 11 }], delivery: 'trunk', labels: ['risk:high'] }],
-  });
-  await story.run();
-  story.github.writer.merge(story.pull(10).number);
-  story.github.writer.merge(story.pull(11).number);
-
-  await story.run();
-
-  expect(story.github.writer.issue(11).state).toBe('open');
-  expect(story.waits).toMatch(/#11 waits: it was merged into `trace\/10-step-10`, which no longer leads to `main`/);
-  expect(story.github.writer.branches()).toContain('trace/10-step-10');
-  await story.expectAtRest();
-});
-
 it('resumes from labels and branches: what is labelled as built is never built again', async () => {
   const story = await Story.begin({ features: [{ number: 2, traces: [{ number: 10, labels: ['implemented'] }] }] });
   await story.run();

@@ -1,6 +1,7 @@
 import { askPerson, type Move, waitFor } from '../effects.js';
 import { blockedDoubt } from '../questions/doubts.js';
 import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
+import type { Snapshot } from '../snapshot.js';
 import { issueOfBranch } from './branches.js';
 import { carriesOthers, carriesRejected } from './foreign.js';
 import { failedChecks } from './green.js';
@@ -11,12 +12,18 @@ import { isCurrent, restack } from './restack.js';
 import { redness, requestedChanges, secondChance } from './trouble.js';
 import type { Landing } from './update.js';
 
+function isSound(snapshot: Snapshot, pull: OpenPull): boolean {
+  const repairing = snapshot.ledger.items[issueOfBranch(pull.branch) ?? 0]?.repair;
+  return isProved(snapshot, pull.head.tree) && failedChecks(snapshot, pull).length === 0 && !repairing;
+}
+
 /** Whether a pull request is no good as it stands, even to a person who would review it and merge it by hand. */
-function isAskew({ snapshot, issue, pull, onto }: Landing, next: boolean): boolean {
+function isAskew({ snapshot, issue, pull, onto }: Landing, below: readonly OpenPull[], next: boolean): boolean {
   if (pull.base !== onto.name) return true;
-  return next
-    ? pull.mergeState === 'conflicting' || carriesOthers(snapshot, issue, pull)
-    : carriesRejected(snapshot, issue, pull);
+  if (next) return pull.mergeState === 'conflicting' || carriesOthers(snapshot, issue, pull);
+  // A native stack merges only while it is linear, so a change low in it is carried up, one layer at a time.
+  const settled = below.every((other) => !other.lacksBase && isSound(snapshot, other));
+  return (pull.native !== undefined && pull.lacksBase && settled) || carriesRejected(snapshot, issue, pull);
 }
 
 /**
@@ -30,7 +37,7 @@ export function mend(landing: Landing, below: readonly OpenPull[], next: boolean
     const asking = item.repair.head === pull.head.oid ? blockedDoubt(snapshot, epic, issue) : undefined;
     return asking ?? goOnRepairing(landing, item, item.repair);
   }
-  const askew = isAskew(landing, next);
+  const askew = isAskew(landing, below, next);
   if (toleranceFor(snapshot, epic, issue) === 'off')
     return askew ? askPerson(issue, 'the risk tolerance is `off`', TURN_ON) : undefined;
   if (askew) return restack(landing);
@@ -41,11 +48,8 @@ export function mend(landing: Landing, below: readonly OpenPull[], next: boolean
   // The fault, or its cure, may be in the base. Then no agent is paid to look for it here.
   const current = isCurrent(pull, onto);
   if (!current && next) return restack(landing);
-  const sound = (other: OpenPull): boolean =>
-    isProved(snapshot, other.head.tree) &&
-    failedChecks(snapshot, other).length === 0 &&
-    !snapshot.ledger.items[issueOfBranch(other.branch) ?? 0]?.repair;
-  if (!below.every(sound)) return waitFor('event', issue, `${red.why}, and those below it are seen to first`);
+  if (!below.every((other) => isSound(snapshot, other)))
+    return waitFor('event', issue, `${red.why}, and those below it are seen to first`);
   if (!current) return restack(landing);
   return (red.cause === 'ci' ? secondChance(snapshot, issue, pull) : undefined) ?? beginRepair(landing, red);
 }

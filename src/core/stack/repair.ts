@@ -8,6 +8,8 @@ import { redness, requestedChanges, withTried } from './trouble.js';
 import { type Landing, update } from './update.js';
 
 function whyByHand({ snapshot, issue, pull, labels }: Landing, { why }: Trouble): Move | undefined {
+  const task = snapshot.ledger.items[issue]?.task;
+  if (task) return askPerson(issue, `${why}, and only a person may make the repair`, `Do Task #${task}.`);
   if (pull.paths && !whyHumanOnly(snapshot, labels, pull.paths)) return undefined;
   return askPerson(issue, `${why}, and only a person may change it`, `Push a fix to ${quote(pull.branch)}.`);
 }

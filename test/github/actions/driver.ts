@@ -25,6 +25,8 @@ export interface Job {
   start(): void;
   /** A job completed without having started has no steps and no runner. */
   complete(conclusion?: Conclusion): void;
+  /** Adds to its log. */
+  print(text: string): void;
 }
 
 /**
@@ -85,6 +87,10 @@ export class ActionsDriver {
       token: job.token,
       get environment() {
         return jobEnvironment(run, job);
+      },
+      print(text) {
+        const time = new Date(run.repo.world.clock.now()).toISOString();
+        job.check.log = `${job.check.log ?? ''}${text.replace(/^/gm, `${time} `)}\n`;
       },
       start: () => startJob(run, job),
       complete: (conclusion = 'success') => completeJob(run, job, conclusion),

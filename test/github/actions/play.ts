@@ -26,6 +26,7 @@ export async function play(driver: ActionsDriver, run: Run, how: Play) {
     } else {
       const result = await runInCheckout(run, job, how.command);
       output += result.output;
+      job.print(result.output);
       job.complete(result.passed ? 'success' : 'failure');
     }
     if (cancelled()) return { conclusion: 'cancelled' as const, output };

@@ -42,6 +42,8 @@ export interface CheckRun extends Node {
   completedAt?: number;
   detailsUrl?: string;
   externalId?: string;
+  /** An Actions job's. */
+  log?: string;
   output?: { title?: string; summary?: string; text?: string };
 }
 

@@ -28,19 +28,21 @@ function advance(entry: QueueEntry): boolean {
   const { pull, by } = entry;
   const { repo, baseRef, baseSha } = pull;
   const method = queueMethod(repo, baseRef);
-  const sha = method && pull.state === 'open' && pull.headSha === entry.head && testMerge(pull);
-  if (!sha) return true;
+  const merged = method && pull.state === 'open' && pull.headSha === entry.head && testMerge(pull);
+  if (!merged) return true;
   if (entry.group?.base !== baseSha) {
     const ref = `refs/heads/gh-readonly-queue/${baseRef}/pr-${pull.number}-${baseSha}`;
+    // Each group is a new commit, so the checks of an earlier one say nothing of it.
+    const sha = repo.git.writeCommit({ ...repo.git.commit(merged), message: `Merge group ${repo.world.nextId()}` });
     if (entry.group) repo.git.setRef(entry.group.ref, undefined);
     repo.git.setRef(ref, sha);
     entry.group = { ref, sha, base: baseSha, at: repo.world.clock.now() };
     repo.world.raise({ name: 'merge_group', action: 'checks_requested', repo, by, pull, ref, sha });
   }
+  const { sha, at } = entry.group;
   const required = rulesFor(repo, baseRef).flatMap((rule) => rule.requiredChecks);
   const unmet = required.flatMap((name) => unmetCheck(repo, sha, name) ?? []);
-  if (unmet.length > 0)
-    return unmet.some((why) => why.endsWith('failing.')) || repo.world.clock.now() > entry.group.at + HOUR;
+  if (unmet.length > 0) return unmet.some((why) => why.endsWith('failing.')) || repo.world.clock.now() > at + HOUR;
   try {
     mergeWithLayers(pull, by, { method });
   } catch (error) {

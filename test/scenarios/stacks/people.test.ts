@@ -35,6 +35,15 @@ inBothFlavours(({ native, stacked }) => {
     await expectLanded(story, { once: [10, 11], byHand: [10, 11] });
   });
 
+  it.runIf(native)('carries a push low in a native stack up it, so that a person can merge the whole', async () => {
+    const { story } = await stacked({ features: trunk(10, 11) });
+    pushTo(story, 10);
+    await story.run();
+    story.github.admin.merge(story.pull(11).number);
+    await story.run();
+    await expectLanded(story, { once: [10, 11], byHand: [10] });
+  });
+
   it('lands the rest after a person merges the middle one first', async () => {
     const { story, release } = await stacked({ features: trunk(10, 11, { number: 12, buildsOn: [11] }) });
     story.github.admin.merge(story.pull(11).number, 'squash');

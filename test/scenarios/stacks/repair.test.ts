@@ -55,12 +55,18 @@ test('t10 is documented', () => assert.ok(!existsSync('src/t10.mjs') || existsSy
       const queued = actions.queued();
       for (const run of queued) {
         const red = run.headBranch.includes('/10-') ? run.attempt === 1 : !writer.file('MENDED.md', run.headSha);
-        await actions.play(run, { job: () => (red ? 'failure' : 'success') });
+        await actions.play(run, {
+          job(job) {
+            if (red) job.print('\u001b[31mMENDED.md is missing\u001b[0m\n##[error]Exit code 1.\nPost job cleanup.');
+            return red ? 'failure' : 'success';
+          },
+        });
       }
       return queued.length > 0;
     };
     await story.run({ ci });
     expect(story.agentRuns).toEqual(['build 10', 'build 11', 'repair 11']);
+    expect(story.brief(11)).toContain('```\nMENDED.md is missing\n##[error]Exit code 1.\n```');
     expect(Math.max(...actions.runs().map(({ attempt }) => attempt))).toBe(2);
     await expectLanded(story, { once: [10, 11] });
   });
@@ -142,7 +148,7 @@ it("stops repairing at the Trace's cap, until a person asks again", async () => 
 it("leaves to a person a repair that loosens the pull request's own test", async () => {
   const story = await redOutside();
   story.script(10, `sed -i 's/assert.equal(value, 10)/assert.ok(value)/' test/t10.test.mjs`);
-  await story.run({ ci: () => story.ledger.items[10]!.attempts > 1 && story.ci() });
+  await story.run({ ci: () => story.agentRuns.length > 1 && story.orders.length === 0 && story.ci() });
   expect(story.pulls).toEqual(['10 on main']);
   expect(story.waits).toContain('no longer asserts');
   await story.expectAtRest();

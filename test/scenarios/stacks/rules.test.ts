@@ -74,7 +74,8 @@ inBothFlavours(({ begin, stacked }) => {
   it('says that the last pull request closes the Feature and the Epic only while that is true', async () => {
     const { story } = await stacked({ features: trunk(10, 11) });
     const { admin, writer } = story.github;
-    const closes = () => [...story.pull(11).body!.matchAll(/Closes #(\d+)/g)].map(([, number]) => Number(number));
+    const closes = () =>
+      [...String(story.pull(11).body).matchAll(/Closes #(\d+)/g)].map(([, number]) => Number(number));
     expect(closes()).toEqual([11]);
     admin.merge(story.pull(10).number);
     await story.run();

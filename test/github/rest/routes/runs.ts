@@ -97,6 +97,13 @@ export const runRoutes = [
     return {};
   }),
 
+  route(`GET ${REPO}/actions/jobs/{job_id}/logs`, 'actions:read', ({ repo, world, path, reply }) => {
+    const jobs = repo.runs.flatMap((run) => [...run.earlierAttempts, run]).flatMap((attempt) => attempt.jobs);
+    const { log = '' } = jobs.find(({ check }) => check.id === path.job_id)?.check ?? notFound();
+    reply.status = 302;
+    reply.headers.location = world.storage.signedUrl('GET', { content: Buffer.from(log), contentType: 'text/plain' });
+  }),
+
   route(`POST ${RUN}/rerun-failed-jobs`, 'actions:write', ({ repo, by, path }) => {
     const run = findRun(repo, path.run_id);
     if (run.conclusion === 'success') throw new Refusal(403, 'This workflow run cannot be retried');
