@@ -14,7 +14,7 @@ function inert(text: string): string {
 }
 
 function label({ titles, done }: PlanView, issue: number, more: string = ''): string {
-  return `"${inert(`${done.includes(issue) ? '✓ ' : ''}#${issue} ${oneLine(titles[issue] ?? '', 40)}${more}`)}"`;
+  return `"${inert(`${done.includes(issue) ? '✓ ' : ''}#${issue} ${oneLine(titles[issue] ?? '', 40)}`.trim() + more)}"`;
 }
 
 function traceEdges({ timing }: PlanView, { number, subPhases }: PlanView['features'][number]): string[] {
@@ -29,8 +29,7 @@ function traceEdges({ timing }: PlanView, { number, subPhases }: PlanView['featu
   ];
 }
 
-/** The plan as a flowchart: a solid arrow for "needs", a dotted one for "shares files". Nothing if it cannot be drawn. */
-export function planGraph(view: PlanView): string | undefined {
+function draw(view: PlanView): string | undefined {
   const { features, timing } = view;
   const detailed = features.flatMap(({ subPhases }) => subPhases.flat()).length <= MAX_TRACES;
   const nodes = features.flatMap(({ number, subPhases }) => {
@@ -50,4 +49,9 @@ export function planGraph(view: PlanView): string | undefined {
   const text = ['flowchart LR', ...nodes, ...edges].join('\n  ');
   const drawable = nodes.length > 0 && edges.length <= MAX_EDGES && Buffer.byteLength(text) <= MAX_BYTES;
   return drawable ? fenced(text, 'mermaid') : undefined;
+}
+
+/** The plan as a flowchart: a solid arrow for "needs", a dotted one for "shares files". Titles go first when it is too large. */
+export function planGraph(view: PlanView): string | undefined {
+  return draw(view) ?? draw({ ...view, titles: {} });
 }

@@ -1,15 +1,14 @@
 import { record, type Step, step } from '../effects.js';
 import type { Approval } from '../ledger/ledger.js';
 import { cycles } from '../preflight/dependencies.js';
+import { remembered } from '../remember.js';
 import { mayWrite, type Snapshot } from '../snapshot.js';
 import type { Issue } from '../spec/issue.js';
 import { type Epic, unitsOf } from '../spec/tree.js';
 import { digest } from '../text.js';
 import type { Instant } from '../time.js';
 
-function textOf({ title, body }: Issue): string {
-  return digest([title, body]);
-}
+const textOf = remembered(({ title, body }: Issue): string => digest([title, body]));
 
 /** Why an Epic cannot be approved, if it cannot. */
 export function objection(epic: Epic, epics: readonly Epic[]): string | undefined {

@@ -1,3 +1,4 @@
+import { remembered } from '../remember.js';
 import type { Issue } from '../spec/issue.js';
 import { childrenOf, type Epic, type Feature, type Trace } from '../spec/tree.js';
 import { nameKey } from '../spec/wording.js';
@@ -26,8 +27,7 @@ function* about(issues: readonly Issue[], what: string): Generator<string> {
   if (issues.length > 0) yield `${what}: ${issueList(numbersOf(issues))}.`;
 }
 
-/** What a reader of the plan should know, though it holds nothing up. */
-export function* notesOf(epic: Epic): Generator<string> {
+function* notes(epic: Epic): Generator<string> {
   const features = stillOpen(epic.features);
   const traces = features.flatMap((feature) => stillOpen(feature.traces));
   yield* about(
@@ -54,3 +54,6 @@ export function* notesOf(epic: Epic): Generator<string> {
   for (const { issue, path } of absentPaths(epic))
     if (mayBeCreated(issue)) yield `#${issue.number} names ${quote(path)}, which is not on the target branch yet.`;
 }
+
+/** What a reader of the plan should know, though it holds nothing up. */
+export const notesOf = remembered((epic: Epic): string[] => [...notes(epic)]);

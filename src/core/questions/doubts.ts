@@ -1,24 +1,14 @@
 import { type Doubt, type Effect, note } from '../effects.js';
+import { clashesIn } from '../preflight/findings.js';
 import { setChangeDoubt } from '../reaim/reaim.js';
 import { queriesOf } from '../review/review.js';
-import { type Finding, planOf } from '../schedule/plan.js';
 import type { Snapshot } from '../snapshot.js';
-import type { Epic, Trace } from '../spec/tree.js';
+import type { Trace } from '../spec/tree.js';
 import type { Stack } from '../stack/chain.js';
 import { digest, quote } from '../text.js';
 import { keepAnswer } from './answers.js';
 
 const MEND = ["Build it from the Feature's text as it stands"];
-
-const contradictions = new WeakMap<Epic, Finding[]>();
-
-function contradictionsIn(epic: Epic): Finding[] {
-  const found =
-    contradictions.get(epic) ??
-    planOf(epic).findings.filter(({ kind }) => kind === 'contradiction' || kind === 'partition');
-  contradictions.set(epic, found);
-  return found;
-}
 
 const quoted = (options: readonly string[]): string[] => options.map((option) => quote(option));
 
@@ -63,7 +53,7 @@ export function doubtsAbout(stack: Stack, { number: issue }: Trace): Doubt[] {
   const { answers = [] } = snapshot.ledger.items[issue] ?? {};
   const ask = asker(snapshot, epic.number, issue);
   const ofSpec = [
-    ...contradictionsIn(epic)
+    ...clashesIn(feature)
       .filter(({ issues }) => issues.includes(issue))
       .map(({ message }) => ask(`${message} Correct the issues, or say what to build.`, MEND)),
     ...queriesOf(snapshot, epic, feature)

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { remembered } from '../remember.js';
 
 const INSTRUCTIONS = [
   '**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md',
@@ -21,14 +22,18 @@ const CREDENTIALS = [
 /** A file or link in place of one of these folders would replace what is protected inside it. */
 const PARENTS = ['.github', '.agentic'];
 
-/** The paths that only a person may change. A pattern that matches a folder protects all that is in it. */
-export function protectedAmong(paths: readonly string[], added: readonly string[]): string[] {
+const matcherFor = remembered((added: readonly string[]) => {
   const own = added.map((pattern) => pattern.replace(/^\.?\/|\/$/g, ''));
   const patterns = [...INSTRUCTIONS, ...POLICY, ...CREDENTIALS, ...own].flatMap((pattern) => [
     pattern,
     `${pattern}/**`,
   ]);
   // The `s` flag lets a wildcard cross a newline in a file's name.
-  const matches = picomatch([...patterns, ...PARENTS], { dot: true, flags: 'is' });
+  return picomatch([...patterns, ...PARENTS], { dot: true, flags: 'is' });
+});
+
+/** The paths that only a person may change. A pattern that matches a folder protects all that is in it. */
+export function protectedAmong(paths: readonly string[], added: readonly string[]): string[] {
+  const matches = matcherFor(added);
   return paths.filter((path) => matches(path));
 }

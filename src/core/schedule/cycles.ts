@@ -1,3 +1,4 @@
+import { remembered } from '../remember.js';
 import type { Epic } from '../spec/tree.js';
 import { blocksOf, featuresBehind } from './blockers.js';
 import { needsOf, skeletonOf } from './order.js';
@@ -10,7 +11,7 @@ export interface Edge {
   by?: [waits: number, on: number];
 }
 
-function edgesOf(epics: readonly Epic[]): Map<number, Edge[]> {
+const edgesOf = remembered((epics: readonly Epic[]): Map<number, Edge[]> => {
   const behind = featuresBehind(epics);
   const edges = new Map<number, Edge[]>();
   for (const epic of epics.filter(({ state }) => state === 'open')) {
@@ -34,7 +35,7 @@ function edgesOf(epics: readonly Epic[]): Map<number, Edge[]> {
     }
   }
   return edges;
-}
+});
 
 /** The shortest way from an issue back to itself, avoiding those `taken`. */
 function loopFrom(start: number, edges: ReadonlyMap<number, Edge[]>, taken: ReadonlySet<number>): Edge[] | undefined {
@@ -50,7 +51,7 @@ function loopFrom(start: number, edges: ReadonlyMap<number, Edge[]>, taken: Read
 
 /** Cycles through an Epic's Features or Traces, which may lead through the other `epics`. No issue is in two. */
 export function loopsOf(epic: Epic, epics: readonly Epic[]): Edge[][] {
-  const edges = edgesOf([...epics.filter(({ number }) => number !== epic.number), epic]);
+  const edges = edgesOf(epics.includes(epic) ? epics : [...epics, epic]);
   const taken = new Set<number>();
   return epic.features
     .flatMap((feature) => [feature, ...feature.traces])

@@ -1,3 +1,4 @@
+import { remembered } from '../remember.js';
 import { overlap, sharedArea } from '../spec/areas.js';
 import type { Feature, Trace } from '../spec/tree.js';
 
@@ -37,7 +38,7 @@ function startOrder(feature: Feature): Trace[] {
 }
 
 /** A Feature's Traces in join order: sub-phase, then plan order. It depends on the spec alone, never on progress. */
-export function schedule(feature: Feature): Slot[] {
+export const schedule = remembered((feature: Feature): readonly Slot[] => {
   const slots: Slot[] = [];
   for (const trace of startOrder(feature)) {
     const needs = needsOf(trace);
@@ -49,7 +50,7 @@ export function schedule(feature: Feature): Slot[] {
   }
   const place = (slot: Slot): number => feature.traces.indexOf(slot.trace);
   return slots.sort((a, b) => a.subPhase - b.subPhase || place(a) - place(b));
-}
+});
 
 export function subPhases(feature: Feature): number[][] {
   const phases: number[][] = [];
@@ -66,7 +67,8 @@ export interface Cause {
 }
 
 /** One for each Trace that waits for more than the Skeleton. */
-export function causesOf(slots: readonly Slot[]): Cause[] {
+export const causesOf = remembered((feature: Feature): Cause[] => {
+  const slots = schedule(feature);
   return slots
     .filter(({ subPhase }) => subPhase > 1)
     .map(({ trace, subPhase, after }) => {
@@ -77,4 +79,4 @@ export function causesOf(slots: readonly Slot[]): Cause[] {
         .map((slot) => ({ trace: slot.trace.number, area: sharedArea(trace.areas, slot.trace.areas) }));
       return { trace: trace.number, buildsOn, shares };
     });
-}
+});

@@ -18,7 +18,7 @@ export interface Plan {
 export function planOf(epic: Epic, epics: readonly Epic[] = []): Plan {
   return {
     findings: findingsOf(epic, epics),
-    notes: [...notesOf(epic)],
+    notes: notesOf(epic),
     features: epic.features.map((feature) => ({
       number: feature.number,
       delivery: feature.delivery,

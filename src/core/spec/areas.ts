@@ -6,7 +6,9 @@ export const EXTENSION = /\.[a-z]\w*$/i;
 const LABEL = /^([\p{L} ]+):(?!\/\/) ?/u;
 const NOT_FILES = /^(apis?|external systems?)$/i;
 const NOTHING = /^(none|n\/a|tbd|todo|\W*)$/i;
-const NOT_PATH = /\b(?:GET|POST|PUT|PATCH|DELETE) `?\/\S*|\bhttps?:\/\/\S+|(?:^| )\([^()`]*\)(?![^ ()]*\/)/g;
+const ROUTE_OR_URL = /\b(?:GET|POST|PUT|PATCH|DELETE) `?\/\S*|\bhttps?:\/\/\S+/g;
+/** Not a route folder, as in `(shop)/page.tsx`. */
+const ASIDE = /(?:^| )\(([^()]{0,300})\)(?!\/)/g;
 const WORD = /(?:\{[^{} ]*\}|[^ ,;|`"'“”‘’—–])+/g;
 const MAX_PATH = 300;
 /** Comparing two lists costs the product of their lengths. A longer one stands for every file. */
@@ -14,7 +16,7 @@ const MAX_AREAS = 100;
 
 function tidy(word: string): string {
   return word
-    .replace(/^\((?!.*\))|(?<!\(.*)\)[.:]?$|(?::\d+(?:-\d+)?)?[.:]?$/g, '')
+    .replace(/(?::\d+(?:-\d+)?)?[.:]?$/, '')
     .replace(/\\(?=_)/g, '')
     .replaceAll('\\', '/');
 }
@@ -25,7 +27,8 @@ export function pathsIn(entry: string): string[] {
   const value = entry
     .replace(LABEL, '')
     .replace(/\[(`?[\w./-]+`?)\]\([^() ]*\)/g, '$1')
-    .replace(NOT_PATH, ' ');
+    .replace(ROUTE_OR_URL, ' ')
+    .replace(ASIDE, (_, aside: string) => (/`|\/\w+\.\w/.test(aside) ? ` ${aside}` : ' '));
   return value.split(/[,;] /).flatMap((part) => {
     const words = (part.match(WORD) ?? []).filter(({ length }) => length <= MAX_PATH).map(tidy);
     return words.filter((word) => {

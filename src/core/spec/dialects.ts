@@ -28,17 +28,17 @@ export function stepWords({ words }: Language): string[] {
   return [...words.given, ...words.when, ...words.then, ...words.and, ...words.but];
 }
 
+/** Among a block's first lines. */
+export function countSteps(lines: readonly string[], language: Language): number {
+  const words = stepWords(language).filter((word) => word !== '* ');
+  return lines.slice(0, 100).filter((line) => words.some((word) => line.trimStart().startsWith(word))).length;
+}
+
 /** The language that a block names, or else the one whose keywords fit it best. With none, it is not Gherkin. */
 export function languageOf(lines: readonly string[]): Language | undefined {
   const named = lines.map((line) => /^# ?language ?: ?([\w-]+)$/.exec(line.trim())?.[1]).find(Boolean);
   const candidates = new Set(lines.flatMap((line) => BY_SCENARIO_WORD.get(splitKeyword(line)[0]) ?? []));
-  const sample = lines.slice(0, 100).map((line) => line.trim());
-  const fit = (language: Language): number => {
-    const steps = stepWords(language);
-    return (
-      sample.filter((line) => steps.some((word) => line.startsWith(word))).length + (language.code === 'en' ? 0.5 : 0)
-    );
-  };
+  const fit = (language: Language): number => countSteps(lines, language) + (language.code === 'en' ? 0.5 : 0);
   return LANGUAGES.find(({ code }) => code === named) ?? [...candidates].sort((a, b) => fit(b) - fit(a))[0];
 }
 

@@ -21,6 +21,10 @@ export function joinParts(first: string, second: string): string {
   return first && second ? `${first}\n\n${second}` : first || second;
 }
 
+function isContent(line: string): boolean {
+  return /^[^#@]/.test(line.trim());
+}
+
 /** The line that each part starts on, in order. */
 function startsOf(siblings: Children): number[] {
   return siblings.flatMap(({ background, scenario, rule }) => [
@@ -42,7 +46,8 @@ function forParser(lines: readonly string[]): string[] {
 /** A block's scenarios, and the Background of its top level. It needs no `Feature:` line. Throws the parser's complaint. */
 export function parseGherkin(block: readonly string[], language: Language): { parts: Part[]; background: string } {
   const { feature: featureWords } = language.words;
-  const headed = block.some((line) => featureWords.some((word) => word.toLowerCase() === splitKeyword(line)[0]));
+  const [first] = splitKeyword(block.find(isContent) ?? '');
+  const headed = featureWords.some((word) => word.toLowerCase() === first);
   const lines = headed ? block : [`${featureWords[0] ?? ''}:`, ...block];
   const parser = new Parser(new AstBuilder(() => ''), new GherkinClassicTokenMatcher(language.code));
   parser.stopAtFirstError = true;
@@ -60,7 +65,7 @@ export function parseGherkin(block: readonly string[], language: Language): { pa
     return siblings.flatMap(({ rule, scenario }) => {
       if (!scenario) return collect(rule?.children ?? [], background);
       const start = (scenario.tags[0] ?? scenario).location.line;
-      const body = cut(start, scenario.location.line + 1).filter((line) => /^[^#@]/.test(line.trim()));
+      const body = cut(start, scenario.location.line + 1).filter(isContent);
       return { name: scenario.name, text: cut(start).join('\n').trimEnd(), body, background };
     });
   };

@@ -1,4 +1,5 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
+import { isFilled } from './wording.js';
 
 const CODE = /(```[\s\S]*?```|`[^`\n]+`)/.source;
 const HIDDEN = new RegExp(`${CODE}|<!--[\\s\\S]*?(?:-->|$)|!\\[[^\\]\\n]{0,1000}\\](?=[([])|<img\\b[^<>]*>`, 'gi');
@@ -58,6 +59,12 @@ export function source(tokens: readonly Token[]): string {
     .join('')
     .replace(/^#+[ \t]*$/gm, '')
     .trim();
+}
+
+/** The source, or nothing if it holds only a template's blanks. */
+export function filled(tokens: readonly Token[]): string {
+  const text = source(tokens);
+  return isFilled(text) ? text : '';
 }
 
 /** The own text of every list item and each line of every paragraph, in order, without checkboxes or bold marks. */

@@ -1,6 +1,6 @@
 import type { Token } from 'marked';
 import { explain } from '../failure.js';
-import { languageOf, stepWords } from './dialects.js';
+import { countSteps, languageOf, stepWords } from './dialects.js';
 import { joinParts, parseGherkin } from './gherkin.js';
 import { codeBlocks } from './markdown.js';
 import { plainMarks } from './wording.js';
@@ -29,7 +29,8 @@ export function readScenarios(tokens: readonly Token[]): Scenarios {
   for (const block of codeBlocks(tokens)) {
     const lines = block.text.split('\n');
     const language = /^(gherkin|feature|cucumber|text|)$/.test(block.language) && languageOf(lines);
-    if (!language) continue;
+    // A block that does not say it is Gherkin must have a step, or `example: 5` in any listing would be a scenario.
+    if (!language || (/^(text)?$/.test(block.language) && countSteps(lines, language) === 0)) continue;
     const bare = new Set(stepWords(language).map((word) => word.trim().toLowerCase()));
     try {
       const { parts, background } = parseGherkin(lines, language);

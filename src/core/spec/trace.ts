@@ -3,7 +3,7 @@ import { readAreas } from './areas.js';
 import { withoutKeyword } from './dialects.js';
 import { type Issue, kindOf } from './issue.js';
 import { readBuildsOn } from './links.js';
-import { codeBlocks, entries, field, parseBody, section, source } from './markdown.js';
+import { codeBlocks, entries, field, filled, parseBody, section, source } from './markdown.js';
 import { type NamedPaths, readNamedPaths } from './paths.js';
 import { localNumbers } from './references.js';
 import { readScenarios, type Scenarios } from './scenarios.js';
@@ -38,7 +38,7 @@ function readClaims(body: readonly Token[]): string[] {
 }
 
 function hasContracts(body: readonly Token[]): boolean {
-  const tokens = section(body, /^contracts?\b/i);
+  const tokens = [/^contracts?\b/i, /^request$/i, /^response$/i].flatMap((name) => section(body, name));
   return [...entries(tokens), ...codeBlocks(tokens).map(({ text }) => text)].some(isFilled);
 }
 
@@ -50,11 +50,11 @@ export function readTrace(issue: Issue): Trace | undefined {
   const own = readScenarios(body);
   const isCopy = body.some(({ type, raw }) => type === 'html' && /synced from/i.test(raw));
   if (kind === 'task' && (own.scenarios.length === 0 || isCopy)) return undefined;
-  const story = source(section(body, kind === 'task' ? /^intent$/i : /^(user )?story$/i));
+  const story = filled(section(body, kind === 'task' ? /^intent$/i : /^(user )?story$/i));
   const spine = section(body, /^spine position$/i);
   return {
     ...issue,
-    story: isFilled(story) ? story : '',
+    story,
     claims: kind === 'task' ? own.scenarios.map(({ name }) => name) : readClaims(body),
     position: positionIn((field(spine, 'position') || source(spine)).split(/builds[ -]on/i)[0] ?? ''),
     buildsOn: localNumbers(readBuildsOn(body, issue.repository)),

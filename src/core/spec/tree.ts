@@ -3,9 +3,8 @@ import type { Delivery } from '../config/config.js';
 import { type Feature, readFeature } from './feature.js';
 import { type Issue, kindOf, type Link } from './issue.js';
 import { readBreakdown } from './links.js';
-import { headings, parseBody, section, source } from './markdown.js';
+import { filled, headings, parseBody, section } from './markdown.js';
 import type { Trace } from './trace.js';
-import { isFilled } from './wording.js';
 
 export type { Feature, Trace };
 
@@ -22,21 +21,29 @@ export interface Epic extends Issue {
   absent?: string[];
 }
 
-/** The template leaves an empty heading under some sections, and people type the content into it. */
-function prose(body: readonly Token[], name: RegExp): string {
-  const [start, next] = headings(body).filter((_, nth, all) =>
-    [nth, nth - 1].some((at) => name.test(all[at]?.title ?? '')),
+const NEXT_SECTION =
+  /^(context|goals?|stakeholders|success metrics|out of scope|risks|feature breakdown|user stories)$/i;
+
+/** The template leaves an empty heading under this one, and people type into it. */
+function boundedContextIn(body: readonly Token[]): string {
+  const name = /^bounded contexts?$/i;
+  const all = headings(body);
+  const [start, next] = all.slice(
+    Math.max(
+      0,
+      all.findIndex(({ title }) => name.test(title)),
+    ),
   );
-  const typed = start && next && !body.slice(start.index, next.index).some(({ type }) => type === 'hr');
-  const ruled = typed && body.slice(next.index + 1).find(({ type }) => type !== 'space')?.type === 'hr';
-  return [source(section(body, name)), ruled ? next.text : ''].find(isFilled) ?? '';
+  const adjoins = start && next && body.slice(start.index + 1, next.index).every(({ type }) => type === 'space');
+  const typed = adjoins && name.test(start.title) && !NEXT_SECTION.test(next.title);
+  return typed ? next.text : filled(section(body, name));
 }
 
 function readAims({ body: text, repository }: Issue): Pick<Epic, 'goal' | 'boundedContext' | 'breakdown'> {
   const body = parseBody(text);
   return {
-    goal: prose(body, /^goals?$/i),
-    boundedContext: prose(body, /^bounded contexts?$/i),
+    goal: filled(section(body, /^goals?$/i)),
+    boundedContext: boundedContextIn(body),
     breakdown: readBreakdown(body, repository),
   };
 }
