@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { planOf } from '../../src/core/schedule/plan.js';
 import { overlap, readAreas } from '../../src/core/spec/areas.js';
 import { parseBody } from '../../src/core/spec/markdown.js';
+import { present } from '../fixtures/present.js';
 import type { TraceSpec } from '../fixtures/specs.js';
 import { blockedBy, epicOf, feature } from './issues.js';
 
@@ -28,7 +29,7 @@ describe('sub-phases', () => {
 
   it('runs a Trace after a sibling that blocks it', () => {
     const blocked = feature(2, 10, [at('a'), at('b'), at('c')]);
-    Object.assign(blocked.children[1]!, blockedBy(12));
+    Object.assign(present(blocked.children[1]), blockedBy(12));
     expect(planOf(epicOf(blocked)).features[0]?.subPhases).toEqual([[10], [12], [11]]);
   });
 

@@ -1,0 +1,193 @@
+import { parseConfig } from '../../src/core/config/config.js';
+import { keyOf } from '../../src/core/control/refusals.js';
+import { decideNext } from '../../src/core/decide.js';
+import type { Effect, Wait } from '../../src/core/effects.js';
+import { apply } from '../../src/core/ledger/entries.js';
+import { emptyLedger, type Hold, type Saved } from '../../src/core/ledger/ledger.js';
+import { applyEdits } from '../../src/core/reaim/edit.js';
+import type { Snapshot } from '../../src/core/snapshot.js';
+import type { Issue } from '../../src/core/spec/issue.js';
+import { parseBody } from '../../src/core/spec/markdown.js';
+import { readTracePlan } from '../../src/core/spec/trace-plan.js';
+import { type Epic, type Feature, unitsOf } from '../../src/core/spec/tree.js';
+import { VERIFY_STATUS } from '../../src/core/stack/pull.js';
+import { after, SECOND } from '../../src/core/time.js';
+import type { Ending } from '../../src/core/work/result.js';
+import { present } from '../fixtures/present.js';
+import { ModelRepository, tracesIn, treeOf } from './model-repository.js';
+
+const START = '2027-01-01T00:00:00.000Z';
+const CONFIG = parseConfig(
+  JSON.stringify({
+    version: '1.2',
+    autonomy: { risk_tolerance: 'medium', cost_ceiling_usd: null, token_budget: { daily: 1e9, per_cycle: 1e9 } },
+    engine: { agent: { command: 'build' }, test: 'test', checks: ['build'], review_spec: false },
+  }),
+);
+
+/** The world of one approved Epic, in memory. It carries out the effects of `decideNext`, and ignores those that no decision sees. */
+export class Model {
+  readonly repository = new ModelRepository();
+  /** The issues whose pull requests were opened, in order. */
+  readonly joined: number[] = [];
+  ledger = {
+    ...emptyLedger(),
+    epics: { 1: { approval: { by: 'writer', at: START, outside: {} } } },
+  } as Snapshot['ledger'];
+  private readonly endings = new Map<string, Ending>();
+  private merges = 0;
+
+  private epics: [Epic];
+
+  constructor(epic: Epic) {
+    this.epics = [epic];
+  }
+
+  get epic(): Epic {
+    return this.epics[0];
+  }
+
+  /** Decides and executes until nothing is left to do. */
+  tick(): Wait[] {
+    const done = new Set<string>();
+    for (let round = 0; round < 500; round++) {
+      const { steps, waits } = decideNext(this.snapshot(), done);
+      if (steps.length === 0) return waits;
+      for (const effect of steps.flatMap(({ effects }) => effects)) this.perform(effect);
+      for (const step of steps) done.add(keyOf(step));
+    }
+    throw new Error('The tick never came to rest.');
+  }
+
+  /** Each thing outside the engine that could finish next: a work item, or CI on a pull request. */
+  events(): (() => void)[] {
+    const { repository } = this;
+    const unchecked = repository.open().filter(({ ci }) => !ci?.checks.some(({ name }) => name === 'build'));
+    return [
+      ...Object.values(this.ledger.holds).map((hold) => () => this.finish(hold)),
+      ...unchecked.map(
+        ({ head }) =>
+          () =>
+            repository.pass(head.oid, 'build'),
+      ),
+    ];
+  }
+
+  private finish({ id, kind, issue, base }: Hold): void {
+    const before = this.repository.at(base).tree;
+    const tree = kind === 'build' ? treeOf(...tracesIn(before), issue) : before;
+    const evidence = {
+      tree,
+      passed: true,
+      detail: '',
+      signature: '',
+      scenarios: [],
+      flaky: false,
+      flakes: [],
+      problems: [],
+    };
+    const result = { format: 1, hold: id, usage: { tokens: 1, usd: 0 }, evidence } as const;
+    this.endings.set(id, { kind: 'result', result, change: kind === 'build' ? { tree, paths: [] } : undefined });
+  }
+
+  private perform(effect: Effect): void {
+    const { repository } = this;
+    const save = (issue: number, saved: Saved) =>
+      (this.ledger = apply(this.ledger, { kind: 'item', issue, set: { saved } }));
+    switch (effect.kind) {
+      case 'record':
+        return void (this.ledger = apply(this.ledger, effect.entry));
+      case 'save':
+        return void save(effect.issue, { ...effect.work, head: repository.commit(effect.work.tree, effect.work.base) });
+      case 'replay': {
+        const { issue, onto, on, replaces } = effect;
+        const feature = this.epic.features.find(({ number }) => number === issue);
+        const rebased = treeOf(...tracesIn(repository.at(onto).tree), issue);
+        const head = feature ? repository.join(effect.head, onto) : repository.commit(rebased, onto);
+        return void save(issue, { head, tree: repository.at(head).tree, base: onto, on, replaces });
+      }
+      case 'push':
+        if ((repository.heads.get(effect.branch) ?? null) !== effect.expected)
+          throw new Error(`${effect.branch} has moved.`);
+        return void (effect.commit
+          ? repository.heads.set(effect.branch, effect.commit)
+          : repository.heads.delete(effect.branch));
+      case 'openPull':
+        return void repository.pulls.push({
+          number: 100 + this.joined.push(effect.issue),
+          branch: effect.branch,
+          base: effect.base,
+          labels: [`risk:${effect.risk}`],
+        });
+      case 'retarget':
+        return void (present(repository.pulls.find(({ number }) => number === effect.pull)).base = effect.base);
+      case 'link':
+        return void (this.ledger = apply(this.ledger, {
+          kind: 'item',
+          issue: effect.issue,
+          set: { unlinked: effect.key },
+        }));
+      case 'verdict':
+        return repository.pass(effect.commit, VERIFY_STATUS);
+      case 'merge':
+        return repository.merge(effect.pull, after(START, ++this.merges * SECOND));
+      case 'label':
+        return this.update(effect.issue, ({ labels }) => ({ labels: [...labels, ...effect.add] }));
+      case 'edit':
+        return this.update(effect.issue, (issue) => {
+          const body = applyEdits(issue.body, effect.edits, undefined);
+          return { body, items: readTracePlan(parseBody(body)) };
+        });
+      case 'close':
+        return this.update(effect.issue, () => ({ state: 'done' }));
+    }
+  }
+
+  /** Changes an issue wherever it appears: as a unit, as a child and as a blocker. */
+  private update(number: number, change: (issue: Issue) => Partial<Feature>): void {
+    const changed = change(unitsOf(this.epic).find((unit) => unit.number === number) ?? this.epic);
+    const isLinked = (issue: Issue): boolean =>
+      [issue, ...issue.blockers].some((one) => one.number === number) || issue.children.some(isLinked);
+    const renew = <T extends Issue>(issue: T): T =>
+      !isLinked(issue)
+        ? issue
+        : {
+            ...issue,
+            ...(issue.number === number && changed),
+            children: issue.children.map(renew),
+            blockers: issue.blockers.map((link) =>
+              link.number === number ? { ...link, state: changed.state ?? link.state } : link,
+            ),
+          };
+    const features = this.epic.features.map((feature) =>
+      isLinked(feature) ? { ...renew(feature), traces: feature.traces.map(renew) } : feature,
+    );
+    this.epics = [{ ...renew(this.epic), features }];
+  }
+
+  snapshot(): Snapshot {
+    const { repository } = this;
+    return {
+      now: START,
+      run: { owner: { host: 'cli', run: 0, attempt: 0, place: 'model', pid: 1 }, reach: 'admit' },
+      identity: 'engine',
+      discussionsOn: true,
+      config: CONFIG,
+      ledger: this.ledger,
+      target: repository.branch('main'),
+      policy: repository.branch('main'),
+      rules: { signatures: false, approvals: 0, dismissStale: false, checks: [], mergeMethod: 'merge' },
+      workflows: [],
+      roles: new Map([['writer', 'writer']]),
+      vouched: new Set(),
+      commands: [],
+      epics: this.epics,
+      notEpics: new Map(),
+      branches: [...repository.heads.keys()].filter((name) => name !== 'main').map((name) => repository.branch(name)),
+      open: repository.open(),
+      ended: repository.ended,
+      bases: repository.pulls,
+      endings: new Map([...this.endings].filter(([id]) => this.ledger.holds[id])),
+    };
+  }
+}
