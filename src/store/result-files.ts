@@ -5,6 +5,7 @@ import { explain, Failure } from '../core/failure.js';
 import type { Hold } from '../core/ledger/ledger.js';
 import { protectedAmong } from '../core/risk/protected.js';
 import { quote } from '../core/text.js';
+import { isAdvice } from '../core/work/advice.js';
 import {
   BUNDLE_FILE,
   type Change,
@@ -54,7 +55,7 @@ export async function inspectResult(
   checkSize(files.result.length + bundle.length);
   const result = readable(() => readResult(JSON.parse(new TextDecoder().decode(files.result)), RESULT_FILE));
   if (result.hold !== hold.id) throw new Failure('input', 'it belongs to another hold');
-  if (!result.tree || hold.kind === 'verify') return { result };
+  if (!result.tree || hold.kind === 'verify' || isAdvice(hold.kind)) return { result };
   const change = await inScratch(async (scratch) => {
     await writeFile(join(scratch, BUNDLE_FILE), bundle);
     return readBundle(mirror, join(scratch, BUNDLE_FILE), hold.base);

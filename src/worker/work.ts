@@ -1,9 +1,11 @@
 import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isAdvice } from '../core/work/advice.js';
 import type { Order } from '../core/work/order.js';
 import { type Result, RESULT_FILE } from '../core/work/result.js';
 import { git } from '../git/git.js';
 import { build, type Findings } from './build.js';
+import { consult } from './consult.js';
 import { prove, reprove } from './proof/prove.js';
 import { runAgentShift, runShift } from './shift.js';
 import { shiftOf, type Site, sourceOf } from './site.js';
@@ -21,9 +23,12 @@ async function verify(shop: Workshop, order: Order, site: Site, found: Findings)
 export async function work(order: Order, site: Site): Promise<Result> {
   const shift = shiftOf(order, site);
   const found: Findings = {};
-  const outcome = await (order.hold.kind === 'verify'
-    ? runShift(shift, (shop) => verify(shop, order, site, found))
-    : runAgentShift(shift, (shop, session) => build(shop, session, order, site, found)));
+  const { kind } = order.hold;
+  const outcome = await (isAdvice(kind)
+    ? consult(order, site)
+    : kind === 'verify'
+      ? runShift(shift, (shop) => verify(shop, order, site, found))
+      : runAgentShift(shift, (shop, session) => build(shop, session, order, site, found)));
   const result: Result = { format: 1, hold: order.hold.id, ...outcome, ...found };
   // A tick may look at any moment, and must find all of the file or none.
   await writeFile(join(site.folder, 'partial'), JSON.stringify(result));

@@ -19,7 +19,7 @@ it('keeps one plan comment current, and builds only after `/plate go`', async ()
   writer.comment(EPIC, '/plate plan');
   await story.tick({ epic: EPIC });
   expect(story.inFlight).toEqual([]);
-  expect(story.comments().at(-1)).toMatch(/Not approved yet[^]*\n2\. #11 `Step 11`, #12 `Step 12`\n3\. #13/);
+  expect(story.comments().at(-1)).toMatch(/Not approved yet[^]*\n2\. #11 `Step 11`, #12 `Step 12`\n.*\n3\. #13/);
   await story.expectAtRest();
 
   writer.comment(EPIC, 'Looks right.\r\n\r\n/Plate GO ');

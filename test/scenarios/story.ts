@@ -91,6 +91,7 @@ export class Story {
       version: '1.2',
       autonomy: autonomy === null ? undefined : { risk_tolerance: 'medium', token_budget: budget, ...autonomy },
       engine: {
+        review_spec: false,
         agent,
         test: 'node test/all.mjs',
         checks: ['build'],

@@ -1,14 +1,16 @@
 import { isUnapproved } from '../control/approval.js';
 import { askPerson, type Wait, waitFor } from '../effects.js';
+import { needsReading } from '../review/versions.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
 import { overlap } from '../spec/areas.js';
 import type { Issue } from '../spec/issue.js';
 import { type Epic, type Feature, unitsOf } from '../spec/tree.js';
 import type { Stack } from '../stack/chain.js';
-import { openPullOf } from '../stack/progress.js';
+import { endedPullOf, openPullOf } from '../stack/progress.js';
 import { issueList, list } from '../text.js';
-import { blockersOf, cyclesOf } from './blockers.js';
+import { blockersOf } from './blockers.js';
+import { cyclesOf } from './cycles.js';
 
 export function whyUnapproved(snapshot: Snapshot, epic: Epic, issue: Issue): Wait | undefined {
   if (!isUnapproved(snapshot, epic, issue)) return undefined;
@@ -21,7 +23,7 @@ export function whyEpicWaits(snapshot: Snapshot, epic: Epic): Wait | undefined {
   const { number } = epic;
   if (!snapshot.ledger.epics[number]?.approval)
     return askPerson(number, 'its plan is not approved', `Comment \`/plate go\` on #${number}.`);
-  const [cycle] = cyclesOf(epic);
+  const [cycle] = cyclesOf(epic, snapshot.epics);
   return (
     whyUnapproved(snapshot, epic, epic) ??
     (cycle && askPerson(number, `${issueList(cycle)} wait for each other`, 'Remove one of those links.'))
@@ -32,7 +34,12 @@ export function hasStarted(snapshot: Snapshot, { traces }: Feature): boolean {
   return traces.some(({ number, state }) => {
     const { attempts = 0, branch } = snapshot.ledger.items[number] ?? {};
     const held = Object.values(snapshot.ledger.holds).some(({ issue }) => issue === number);
-    return state === 'done' || held || attempts > 0 || (branch ?? openPullOf(snapshot, number)) !== undefined;
+    return (
+      state === 'done' ||
+      held ||
+      attempts > 0 ||
+      (branch ?? openPullOf(snapshot, number) ?? endedPullOf(snapshot, number)?.mergedAt) !== undefined
+    );
   });
 }
 
@@ -53,6 +60,8 @@ export function whyFeatureWaits({ snapshot, epic, feature }: Stack, busy: readon
       ? waitFor('event', number, reason)
       : askPerson(number, reason, 'Close each blocker as completed, or remove the link.');
   }
+  if (needsReading(snapshot, epic, feature))
+    return waitFor('event', number, 'no Trace starts until its spec has been reviewed');
   const rivals = hasStarted(snapshot, feature) ? [] : busy.filter((other) => overlap(other.areas, feature.areas));
   return rivals.length > 0
     ? waitFor(

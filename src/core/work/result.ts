@@ -3,6 +3,7 @@ import type { Blocked, Usage } from '../ledger/ledger.js';
 import { LIMITS } from '../passes/message.js';
 import { type Evidence, evidenceSchema } from '../proof/evidence.js';
 import { reader } from '../schema.js';
+import { MAX_MESSAGE } from './advice.js';
 
 export const RESULT_FILE = 'result.json';
 export const BUNDLE_FILE = 'changes.bundle';
@@ -30,6 +31,8 @@ export interface Result {
   refusedHosts?: string[];
   blocked?: Blocked;
   revealed?: string[];
+  /** The final message of a review or a re-aim that finished. */
+  message?: string;
 }
 
 /** A result's tree, as the tick found it in the bundle. */
@@ -66,6 +69,7 @@ export const readResult = reader<Result>({
     passes: { type: 'integer', minimum: 0 },
     fault: { type: 'object', required: ['reason', 'fix'], properties: { reason: sentence, fix: sentence } },
     problem: sentence,
+    message: upTo(MAX_MESSAGE),
     refusedHosts: { type: 'array', maxItems: 5, items: upTo(100) },
     blocked: {
       type: 'object',

@@ -1,12 +1,15 @@
 import { type Effect, note, record, type Step, step } from '../effects.js';
 import { type Hold, NO_USAGE, type Usage } from '../ledger/ledger.js';
+import { settleReaim } from '../reaim/pending.js';
+import { settleReview } from '../review/review.js';
 import { protectedAmong } from '../risk/protected.js';
 import type { Snapshot } from '../snapshot.js';
 import { locate } from '../spec/tree.js';
 import { list, quote } from '../text.js';
+import { isAdvice } from './advice.js';
 import { noteObstacles } from './obstacles.js';
 import type { Change, Ending, Result } from './result.js';
-import { parkedFor, verdict } from './verdict.js';
+import { verdict } from './verdict.js';
 
 const FINDINGS_KEPT = 8;
 
@@ -53,8 +56,7 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
   if (fault) return [`The ${kind} of #${issue} could not go on: ${quote(fault.reason, 400)}.`, false, ...save];
   if (base?.passed === false) return [`Spent nothing on #${issue}: its base is already red.`, false];
   if (blocked) {
-    const parked = note(issue, { blocked, parked: parkedFor(issue, blocked) });
-    return [`Parked #${issue}: its agent is blocked.`, false, ...save, parked];
+    return [`Parked #${issue}: its agent is blocked.`, false, ...save, note(issue, { blocked })];
   }
   const found = verdict(item, result, kind === 'verify' ? evidence?.tree : (change?.tree ?? item?.failed?.tree));
   const { failed } = found;
@@ -65,10 +67,30 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
   return [says, kind !== 'verify' || !evidence, ...save, note(issue, { ...found, blocked: undefined })];
 }
 
+/** A review or re-aim that does not finish gets one more try. After that the work goes on without it. */
+function settleAdvice(snapshot: Snapshot, hold: Hold, result: Result): Step {
+  const { issue, kind } = hold;
+  const { message, fault, usage } = result;
+  const missed = message === undefined && !snapshot.ledger.items[issue]?.missed;
+  const why = quote(fault?.reason ?? result.problem ?? 'it left no result', 400);
+  const [says, ...effects]: [string, ...Effect[]] =
+    (fault ?? missed)
+      ? [`The ${kind} of #${issue} did not finish: ${why}.`]
+      : (kind === 'review' ? settleReview : settleReaim)(snapshot, hold, message);
+  const tried = fault ? [] : [note(issue, { missed: missed || undefined })];
+  return step(issue, says, ...effects, ...tried, ...noteObstacles(snapshot, hold, result), settle(hold, usage, false));
+}
+
 function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
   const { issue } = hold;
   if (ending.kind === 'unstarted')
     return step(issue, `Freed the hold of #${issue}: its job never started.`, settle(hold, NO_USAGE, false));
+  if (isAdvice(hold.kind))
+    return settleAdvice(
+      snapshot,
+      hold,
+      ending.kind === 'result' ? ending.result : { format: 1, hold: hold.id, usage: null },
+    );
   if (ending.kind === 'lost') {
     const failed = { tree: snapshot.ledger.items[issue]?.failed?.tree, reason: ending.reason };
     return step(

@@ -46,10 +46,3 @@ export function blockedClause({ question, options, context }: Blocked): string {
   const choices = options.length > 0 ? ` (${options.map((option) => quote(option)).join(' or ')})` : '';
   return `its agent is blocked${context ? ` by ${quote(context, 300)}` : ''}, and needs: ${quote(question, 300)}${choices}`;
 }
-
-export function parkedFor(issue: number, blocked: Blocked): Item['parked'] {
-  return {
-    reason: blockedClause(blocked),
-    fix: `Provide that, or write the answer into #${issue}. Then comment \`/plate retry #${issue}\`.`,
-  };
-}

@@ -4,9 +4,16 @@ import { holdOn, type WorkKind } from '../ledger/ledger.js';
 import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { count } from '../text.js';
+import { isAdvice } from './advice.js';
 import { whyBaseIsRed, whyFaulted } from './obstacles.js';
 
-export const DOING: Record<WorkKind, string> = { build: 'building', repair: 'repairing', verify: 'testing' };
+export const DOING: Record<WorkKind, string> = {
+  build: 'building',
+  repair: 'repairing',
+  verify: 'testing',
+  review: 'reviewing',
+  reaim: 're-aiming',
+};
 
 export function whileWorking({ ledger }: Snapshot, issue: number): Wait | undefined {
   const hold = holdOn(ledger, issue);
@@ -38,8 +45,7 @@ export function want(snapshot: Snapshot, work: Omit<Want, 'is'>): Want | Wait {
   return (
     whileWorking(snapshot, issue) ??
     off ??
-    whenSpent(snapshot, issue, kind) ??
-    whyBaseIsRed(snapshot, work) ??
+    (isAdvice(kind) ? undefined : (whenSpent(snapshot, issue, kind) ?? whyBaseIsRed(snapshot, work))) ??
     whyFaulted(snapshot, work) ?? { is: 'want', ...work }
   );
 }
