@@ -10,7 +10,7 @@ const write = (name, pathKey, textKey) => (dir) => ({
   input: { [pathKey]: `${dir}/made.txt`, [textKey]: 'made\n' },
 });
 
-/** `overhead` bounds the bytes of the first request; `edit` calls the CLI's own editing tool. */
+/** `overhead` is about half the bytes of the CLI's default first request; `edit` calls the CLI's own editing tool. */
 const AGENTS = [
   { agent: 'claude', protocol: 'anthropic', overhead: 23_000, edit: write('Write', 'file_path', 'content') },
   {
@@ -20,12 +20,12 @@ const AGENTS = [
     edit: () => ({ name: 'exec', input: `text(await tools.apply_patch(${JSON.stringify(PATCH)}));` }),
   },
   { agent: 'gemini', protocol: 'gemini', overhead: 23_000, edit: write('write_file', 'file_path', 'content') },
-  { agent: 'copilot', protocol: 'responses', overhead: 26_000, edit: () => ({ name: 'apply_patch', input: PATCH }) },
+  { agent: 'copilot', protocol: 'responses', overhead: 26_400, edit: () => ({ name: 'apply_patch', input: PATCH }) },
   {
     agent: 'copilot',
     model: 'gpt-4.1',
     protocol: 'chat',
-    overhead: 26_000,
+    overhead: 26_400,
     edit: write('create', 'path', 'file_text'),
   },
 ];

@@ -1,7 +1,7 @@
 import type { Entry } from './script.js';
 import { list, plain, type Completion, type Wire } from './wire.js';
 
-function entryOf(role: string, block: any): Entry {
+function entryOf(role: string, block): Entry {
   if (block.type === 'tool_use') return { kind: 'call', text: JSON.stringify(block.input) };
   if (block.type === 'tool_result') return { kind: 'result', text: plain(block.content) };
   return { kind: role === 'assistant' ? 'said' : role === 'user' ? 'user' : 'system', text: plain(block) };

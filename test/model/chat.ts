@@ -3,7 +3,7 @@ import { allInput, list, plain, times, type Completion, type Wire } from './wire
 
 const KINDS: Record<string, Entry['kind']> = { user: 'user', assistant: 'said', tool: 'result' };
 
-const entryOf = (message: any): Entry =>
+const entryOf = (message): Entry =>
   message.tool_calls?.length
     ? { kind: 'call', text: JSON.stringify(message.tool_calls) }
     : { kind: KINDS[message.role] ?? 'system', text: plain(message.content) };

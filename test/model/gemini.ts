@@ -1,7 +1,7 @@
 import type { Entry } from './script.js';
 import { allInput, list, plain, times, type Completion, type Wire } from './wire.js';
 
-function entryOf(role: string, part: any): Entry {
+function entryOf(role: string, part): Entry {
   if (part.functionCall) return { kind: 'call', text: JSON.stringify(part.functionCall.args) };
   const response = part.functionResponse?.response;
   if (response) return { kind: 'result', text: response.output ?? JSON.stringify(response) };

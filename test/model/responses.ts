@@ -1,7 +1,7 @@
 import type { Entry } from './script.js';
 import { allInput, list, plain, type Completion, type Wire } from './wire.js';
 
-function entryOf(item: any): Entry {
+function entryOf(item): Entry {
   if (typeof item === 'string') return { kind: 'user', text: item };
   if (item.type?.endsWith('_call_output')) return { kind: 'result', text: plain(item.output) };
   if (item.type?.endsWith('_call')) return { kind: 'call', text: item.arguments ?? item.input };
@@ -9,10 +9,10 @@ function entryOf(item: any): Entry {
   return { kind, text: plain(item.content) };
 }
 
-const toolNames = (holder: any): string[] =>
+const toolNames = (holder): string[] =>
   list(holder.tools).flatMap((tool) => (tool.tools ? toolNames(tool) : [tool.name ?? tool.type]));
 
-function itemOf({ id, text, call }: Completion): any {
+function itemOf({ id, text, call }: Completion) {
   const content = [{ type: 'output_text', text, annotations: [] }];
   if (!call) return { type: 'message', id: `msg_${id}`, role: 'assistant', status: 'completed', content };
   const shared = { id: `fc_${id}`, call_id: `call_${id}`, name: call.name, status: 'completed' };

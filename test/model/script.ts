@@ -1,3 +1,5 @@
+export type Json = ReturnType<typeof JSON.parse>;
+
 /** One entry of a conversation, whatever the protocol. */
 export interface Entry {
   kind: 'system' | 'user' | 'said' | 'call' | 'result';
@@ -28,8 +30,8 @@ export interface Turn {
   limit: number | undefined;
   choices: number;
   path: string;
-  headers: Record<string, any>;
-  body: any;
+  headers: Record<string, unknown>;
+  body: Json;
 }
 
 export interface Reply {
@@ -38,7 +40,7 @@ export interface Reply {
   /** A command for the agent's own shell tool, whatever that is called. */
   run?: string;
   /** A call to a tool by name. */
-  call?: { name: string; input: any };
+  call?: { name: string; input: unknown };
   /** Counts to use in place of a token for every four bytes. Output is still held to the request's limit. */
   tokens?: Partial<Tokens>;
   /** An error reply, which costs nothing. */

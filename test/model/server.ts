@@ -25,17 +25,17 @@ function sendJson(response: ServerResponse, status: number, body: unknown, heade
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-function turnOf(wire: Wire, request: IncomingMessage, path: string, body: any): Turn {
+function turnOf(wire: Wire, request: IncomingMessage, path: string, body): Turn {
   const { entries, tools, limit, choices = 1 } = wire.read(body);
   const current = entries.slice(entries.findLastIndex(({ kind, text }) => kind === 'said' && text) + 1);
   const texts = (kind: string) => current.filter((entry) => entry.kind === kind).map((entry) => entry.text);
   return {
     protocol: wire.name,
-    model: wire.path.exec(path)![1] ?? body.model,
+    model: wire.path.exec(path)[1] ?? body.model,
     text: entries.map((entry) => entry.text).join('\n'),
     prompt: texts('user').join('\n'),
     results: texts('result'),
-    ...{ tools, limit, choices, path: request.url!, headers: request.headers, body },
+    ...{ tools, limit, choices, path: request.url, headers: request.headers, body },
   };
 }
 
@@ -81,7 +81,7 @@ export async function startModel(script: Script, key = 'sk-real-key-of-the-scrip
   const billed: Tokens[] = [];
 
   async function handle(request: IncomingMessage, response: ServerResponse) {
-    const path = request.url!.split('?')[0];
+    const path = request.url.split('?')[0];
     const raw = await readText(request);
     const { authorization, 'x-api-key': anthropicKey, 'x-goog-api-key': googleKey } = request.headers;
     const offered = anthropicKey ?? googleKey ?? authorization?.replace('Bearer ', '');

@@ -1,11 +1,11 @@
-import type { Entry, ProtocolName, Tokens } from './script.js';
+import type { Entry, Json, ProtocolName, Tokens } from './script.js';
 
 /** What the model answers, before it is put in a protocol's shape. */
 export interface Completion {
   id: string;
   model: string;
   text: string;
-  call?: { name: string; input: any };
+  call?: { name: string; input: unknown };
   choices: number;
   /** The output limit cut it off. */
   cut: boolean;
@@ -17,16 +17,16 @@ export interface Wire {
   name: ProtocolName;
   path: RegExp;
   /** Throws where the real provider answers 400. */
-  read(body: any): { entries: Entry[]; tools: string[]; limit?: number; choices?: number };
+  read(body: Json): { entries: Entry[]; tools: string[]; limit?: number; choices?: number };
   whole(completion: Completion): unknown;
   /** The data of each event. One with a `type` is also named by it. */
-  events(completion: Completion, body: any): any[];
+  events(completion: Completion, body: Json): Json[];
 }
 
-export const list = (value: any): any[] => [value ?? []].flat();
+export const list = (value: Json): Json[] => [value ?? []].flat();
 
 /** The text of a string or a list of parts. */
-export const plain = (content: any): string =>
+export const plain = (content: Json): string =>
   list(content)
     .map((part) => (typeof part === 'string' ? part : (part.text ?? '')))
     .join('\n');

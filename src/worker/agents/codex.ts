@@ -30,7 +30,7 @@ skills.bundled.enabled = false
 projects.${quote(checkout)}.trust_level = "${trustRepository ? 'trusted' : 'untrusted'}"
 
 [features]
-hooks = ${trustRepository}
+hooks = ${String(trustRepository)}
 ${FEATURES_OFF.map((name) => `${name} = false`).join('\n')}
 
 [model_providers.meter]

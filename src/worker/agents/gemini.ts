@@ -5,6 +5,9 @@ import { INSTRUCTIONS } from './instructions.js';
 const EXCLUDED_TOOLS = `google_web_search web_fetch enter_plan_mode invoke_agent list_directory glob grep_search
   list_background_processes read_background_output write_todos`.split(/\s+/);
 
+/** An empty list would allow every server. */
+const NO_SERVER = 'plate-allows-none';
+
 const settingsOf = (trustRepository: boolean): object => ({
   security: { auth: { selectedType: 'gemini-api-key' } },
   general: {
@@ -34,6 +37,7 @@ export const gemini: Cli = {
     // `--skip-trust` lets tools run, but takes effect too late for the repository's settings to load.
     args: [
       ...['--output-format', 'stream-json', '--model', model, '--approval-mode', 'yolo', '--skip-trust'],
+      ...(trustRepository ? [] : ['--allowed-mcp-server-names', NO_SERVER]),
       ...(resume ? ['--resume', resume] : []),
     ],
     env: {

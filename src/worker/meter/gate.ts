@@ -78,7 +78,8 @@ export class Gate {
       }
       if (result.answered) {
         this.trouble = result.trouble;
-        return result.finish();
+        result.finish();
+        return;
       }
       await this.waitToRetry(result.rejection, Math.max(retryMs[tries] ?? Infinity, result.retryAfterMs), call.signal);
     }

@@ -5,7 +5,7 @@ import type { Reported } from './protocols/protocol.js';
 export interface Tariff {
   /** False when the model has only the fallback price. */
   known: boolean;
-  usd(tokens: Reported): number;
+  usd: (tokens: Reported) => number;
 }
 
 /** For a model that nobody has priced: the rate of OpenAI's pro tier, well above any model made for coding. */

@@ -46,7 +46,7 @@ export class Provider {
 
   async send(call: Call, body: Json | null): Promise<Answer> {
     const bytes = body && Buffer.from(JSON.stringify(body));
-    let sent = false;
+    let sent = false as boolean;
     // The client reads a body only once it has a connection, which tells us whether anything left.
     function* upload(): Generator<Buffer> {
       sent = true;

@@ -24,7 +24,13 @@ export async function relay(answer: Answer, { response, signal }: Call, readUsag
       relayed.trouble ??= streamStop(event);
     }
   };
-  const events = answer.type.includes('text/event-stream') ? createParser({ onEvent: ({ data }) => read(data) }) : null;
+  const events = answer.type.includes('text/event-stream')
+    ? createParser({
+        onEvent: ({ data }) => {
+          read(data);
+        },
+      })
+    : null;
   let document = '';
   try {
     response.writeHead(answer.status, { 'content-type': answer.type });

@@ -24,11 +24,16 @@ export async function serve(options: MeterOptions): Promise<Meter> {
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const gone = new AbortController();
-    response.on('close', () => response.writableFinished || gone.abort());
+    response.on('close', () => {
+      if (!response.writableFinished) gone.abort();
+    });
     try {
       const url = new URL(request.url ?? '/', `http://${LOOPBACK}`);
       const keyHeader = keyHeaderOf(request.headers, url, key);
-      if (!keyHeader) return refuse(response, 'The meter needs its own key. Send the one in PLATE_MODEL_KEY.', 401);
+      if (!keyHeader) {
+        refuse(response, 'The meter needs its own key. Send the one in PLATE_MODEL_KEY.', 401);
+        return;
+      }
       await gate.pass({ ...(await readCall(request, url)), keyHeader, response, signal: gone.signal });
     } catch (error) {
       refuse(response, explain(error));

@@ -41,7 +41,9 @@ export const anthropic: Protocol = {
     return { limit: inspection.positive('max_tokens', body.max_tokens, DEFAULT_LIMIT), choices: 1 };
   },
 
-  inspectItem: (message, inspection) => inspectBlocks(message.content, inspection),
+  inspectItem: (message, inspection) => {
+    inspectBlocks(message.content, inspection);
+  },
 
   limited(body, limit) {
     const thinking = objectOf(body.thinking);
