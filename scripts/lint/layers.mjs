@@ -19,6 +19,7 @@ export const PURE_LAYERS = ['core', 'report'];
 const PURE_PACKAGES = [
   '@cucumber/gherkin',
   '@cucumber/messages',
+  '@nodable/entities',
   'ajv',
   'fast-xml-parser',
   'js-tokens',
