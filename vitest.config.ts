@@ -7,7 +7,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**'],
+          exclude: ['test/e2e/**', '**/*.real.test.ts', '**/node_modules/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
           // GitHub's workflow parser imports JSON in a way that only a bundler accepts.
@@ -16,6 +16,14 @@ export default defineConfig({
               ssr: { enabled: true, include: ['@actions/workflow-parser', '@actions/workflow-parser/actions/index'] },
             },
           },
+        },
+      },
+      {
+        test: {
+          name: 'real',
+          include: ['test/**/*.real.test.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
         },
       },
       {

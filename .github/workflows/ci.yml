@@ -10,7 +10,7 @@ permissions: {}
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     permissions:
       contents: read # fetch the code
     steps:

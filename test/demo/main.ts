@@ -3,32 +3,33 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { EPIC, issuesOf, PRICING, STOCK } from './epic.js';
+import { chosen } from './agents.js';
+import { EPIC, issuesOf } from './epic.js';
 import { inspect, pullsFor } from './outcome.js';
 import { clone, runProgram } from './programs.js';
 import { openShop, playCi } from './shop.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
-const features = [PRICING, STOCK];
+const { features, engine } = chosen;
 const started = performance.now();
 const seconds = () => ((performance.now() - started) / 1000).toFixed(1);
 const heading = (text: string) => console.log(`\n[${seconds()}s] ${text}`);
 const say = (text: string) => console.log(text.replace(/^(?=.)/gm, '    '));
 
-const github = await openShop({ features });
+const github = await openShop({ features, engine });
 const home = mkdtempSync(join(tmpdir(), 'plate-demo-'));
 const cwd = join(home, 'shop');
 const stopCi = playCi(github, (branch, conclusion) => say(`  (CI ran npm test on ${branch}: ${conclusion})`));
 
 async function plate(command: string): Promise<void> {
   heading(`$ plate ${command}`);
-  const env = { ...github.environment(github.tokens.writer), HOME: home };
+  const env = { ...github.environment(github.tokens.writer), HOME: home, ...chosen.env };
   const { ok } = await runProgram(process.execPath, [CLI, ...command.split(' ')], { cwd, env, onLine: say });
   if (!ok) throw new Error(`plate ${command} failed.`);
 }
 
 async function deliver(): Promise<void> {
-  console.log('GitHub is a local stand-in, and the agent is scripted: it writes prepared code and calls no model.');
+  console.log(`GitHub is a local stand-in. ${chosen.intro}`);
   console.log('Everything else is the shipped engine, dist/cli.js, with real git and real tests.');
   heading(`An Epic is waiting in ${github.repository}`);
   for (const { number, title } of issuesOf(features)) say(`#${number} ${title}`);

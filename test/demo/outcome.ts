@@ -25,7 +25,9 @@ export async function inspect(github: LocalGitHub, features: readonly Feature[])
     await clone(github, cwd);
     const tests = await runProgram('node', ['--test', '--test-reporter=tap'], { cwd });
     const passed = [...tests.output.matchAll(/^ *ok \d+ - (.*)$/gm)].map(([, name = '']) => name);
-    const untested = features.flatMap(({ traces }) => traces).filter(({ scenario }) => !passed.includes(scenario));
+    const untested = features
+      .flatMap(({ traces }) => traces)
+      .filter(({ scenario }) => !passed.some((name) => name.toLowerCase().includes(scenario.toLowerCase())));
     const shortfalls = [
       ...(tests.ok ? [] : ['The tests fail on main.']),
       ...untested.map(({ scenario }) => `No test on main passes for "${scenario}".`),

@@ -19,6 +19,9 @@ export interface ShopOptions {
   agent?: string;
   /** The text of .github/workflows/autonomy.yml; the shipped template by default. */
   workflow?: string;
+  /** Merged into that section of `.plate`, and into the project. */
+  engine?: object;
+  files?: Record<string, string>;
 }
 
 /** A local GitHub that holds the sample project, set up for autonomy, and its Epic, filed but not yet approved. */
@@ -27,10 +30,15 @@ export async function openShop(options: ShopOptions): Promise<LocalGitHub> {
   const plate = {
     version: '1.2',
     autonomy: { enabled: true, risk_tolerance: 'medium', token_budget: { daily: 5_000_000, per_cycle: 2_000_000 } },
-    engine: { agent: { command: agent }, test: 'npm test' },
+    engine: { agent: { command: agent }, test: 'npm test', confine: false, ...options.engine },
   };
   const github = await LocalGitHub.start({
-    files: { ...projectFiles(), '.plate': JSON.stringify(plate, null, 2), '.github/workflows/autonomy.yml': workflow },
+    files: {
+      ...projectFiles(),
+      ...options.files,
+      '.plate': JSON.stringify(plate, null, 2),
+      '.github/workflows/autonomy.yml': workflow,
+    },
   });
   fileEpic(github, features);
   return github;

@@ -33,6 +33,7 @@ export interface ActOptions {
   release: string;
   secrets?: Record<string, string>;
   vars?: Record<string, string>;
+  env?: Record<string, string>;
 }
 
 /** Copies what we ship, with no node_modules. The one change is to spell out `$/`, which act does not know. */
@@ -49,7 +50,7 @@ export function copyRelease(to: string): string {
 export async function runAct(
   github: LocalGitHub,
   run: Run,
-  { folder, release, secrets = {}, vars = {} }: ActOptions,
+  { folder, release, secrets = {}, vars = {}, env: more = {} }: ActOptions,
   { onEntry, signal }: { onEntry: (entry: LogEntry) => void; signal: AbortSignal },
 ): Promise<boolean> {
   const home = mkdtempSync(join(folder, 'run-'));
@@ -73,7 +74,7 @@ export async function runAct(
     ['--action-offline-mode', '--no-cache-server', '--local-repository', `plate/autonomy@v1=${release}`],
     each('--secret', Object.entries({ ...secrets, GITHUB_TOKEN: PLACEHOLDER_TOKEN })),
     each('--var', Object.entries(vars)),
-    each('--env', [...context, ['NODE_OPTIONS', preload]]),
+    each('--env', [...context, ...Object.entries(more), ['NODE_OPTIONS', preload]]),
   ].flat();
   const env = { HOME: home, PATH: `${TOOLS}${delimiter}${process.env.PATH}`, ACT_DISABLE_VERSION_CHECK: '1' };
   const onLine = (line: string) => onEntry(line.startsWith('{') ? JSON.parse(line) : { msg: line, level: 'error' });

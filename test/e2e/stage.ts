@@ -4,18 +4,15 @@ import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
 import type { Feature } from '../demo/epic.js';
 import { inspect } from '../demo/outcome.js';
-import { openShop, playCi } from '../demo/shop.js';
+import { openShop, playCi, type ShopOptions } from '../demo/shop.js';
 import type { LocalGitHub } from '../github/index.js';
-import { copyRelease } from './act.js';
+import { type ActOptions, copyRelease } from './act.js';
 import { Gates } from './gates.js';
 import { Runner } from './runner.js';
 
-export interface StageOptions {
-  features: readonly Feature[];
-  /** The shipped template by default. */
-  workflow?: string;
-  /** The repository's Actions secrets and variables. */
-  configure?: (github: LocalGitHub) => { secrets?: Record<string, string>; vars?: Record<string, string> };
+export interface StageOptions extends Omit<ShopOptions, 'agent'> {
+  /** The repository's Actions secrets and variables, and the runner's environment. */
+  configure?: (github: LocalGitHub) => Pick<ActOptions, 'secrets' | 'vars' | 'env'>;
 }
 
 export interface Stage {
@@ -26,11 +23,12 @@ export interface Stage {
 }
 
 /** The demo's shop with a runner and CI attached, until the current test ends. */
-export async function setStage({ features, workflow, configure }: StageOptions): Promise<Stage> {
+export async function setStage({ configure, ...shop }: StageOptions): Promise<Stage> {
+  const { features } = shop;
   const folder = mkdtempSync(join(tmpdir(), 'plate-e2e-'));
   const release = copyRelease(join(folder, 'release'));
   const gates = new Gates(join(folder, 'gates'));
-  const github = await openShop({ features, workflow, agent: gates.agent });
+  const github = await openShop({ ...shop, agent: gates.agent });
   const runner = new Runner(github, { folder, release, ...configure?.(github) });
   const stopCi = playCi(github);
 

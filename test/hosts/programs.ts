@@ -9,7 +9,7 @@ import type { Story } from '../scenarios/story.js';
 const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
 
 /** Runs a host's source as its own process, with nothing of this one's environment but PATH. */
-function start(host: string, args: string[], cwd: string, env: Record<string, string>) {
+export function start(host: string, args: string[], cwd: string, env: Record<string, string>) {
   const main = fileURLToPath(new URL(`../../src/hosts/${host}/main.ts`, import.meta.url));
   const child = spawn(process.execPath, ['--import', TSX, main, ...args], {
     cwd,

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -43,6 +43,7 @@ export interface Setting extends StartOptions {
 export class Story {
   readonly folder = mkdtempSync(join(tmpdir(), 'plate-story-'));
   readonly log: string[] = [];
+  readonly agent = { command: `sh '${AGENT}' '${this.folder}'` };
   /** Admitted, and not yet done. */
   readonly orders: Order[] = [];
   world: World;
@@ -86,7 +87,7 @@ export class Story {
   /** Commits `.plate`: the story's own settings, with these on top. */
   configure({ autonomy = this.setting.autonomy, engine }: Pick<Setting, 'autonomy' | 'engine'>): void {
     const budget = { daily: 5_000_000, per_cycle: 2_000_000 };
-    const agent = { command: `sh '${AGENT}' '${this.folder}'` };
+    const { agent } = this;
     const plate = {
       version: '1.2',
       autonomy: autonomy === null ? undefined : { risk_tolerance: 'medium', token_budget: budget, ...autonomy },
@@ -184,6 +185,13 @@ export class Story {
   get agentRuns(): string[] {
     const file = join(this.folder, 'runs');
     return existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : [];
+  }
+
+  /** The text of every result and transcript that a worker has left. */
+  get results(): string {
+    const paths = readdirSync(this.folder, { recursive: true, encoding: 'utf8' });
+    const files = paths.filter((path) => /(result\.json|transcript\.txt)$/.test(path));
+    return files.map((path) => readFileSync(join(this.folder, path), 'utf8')).join('\n');
   }
 
   brief(issue: number): string {

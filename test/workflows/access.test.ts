@@ -50,13 +50,13 @@ describe('permissions', () => {
 describe('secrets', () => {
   it('reach exactly these jobs', () => {
     // Any other mention, such as `secrets: inherit` or toJSON(secrets), shows up under its own text.
-    const mentioned = (job: Job) => JSON.stringify(job).match(/\bsecrets\b(?!":\{)(\.[\w-]+)?/g) ?? [];
+    const mentioned = (job: Job) => JSON.stringify(job).match(/(?<!-)\bsecrets\b(?!":(\{|"\$))(\.[\w-]+)?/g) ?? [];
     expect(byJob(mentioned)).toEqual({
       [`${TEMPLATE} autonomy`]: ['secrets.PLATE_TOKEN', 'secrets.PLATE_APP_KEY', 'secrets.PLATE_MODEL_KEY'],
       [`${AUTONOMY} tick`]: ['secrets.github-token', 'secrets.app-key'],
-      [`${AUTONOMY} item`]: ['secrets.model-key'],
+      [`${AUTONOMY} item`]: ['secrets.model-key', 'secrets.setup-secrets'],
       [`${AUTONOMY} wake`]: [],
-      [`${WORK} work`]: ['secrets.model-key'],
+      [`${WORK} work`]: ['secrets.model-key', 'secrets.setup-secrets', 'secrets.model-key'],
       [`${WORK} wake`]: [],
       [`${CI} ci`]: [],
     });
@@ -79,10 +79,20 @@ describe('steps', () => {
   it.each([
     [AUTONOMY, 'tick', 'tick'],
     [AUTONOMY, 'wake', 'wake'],
-    [WORK, 'work', 'work'],
     [WORK, 'wake', 'wake'],
   ])('%s %s runs the engine and nothing else', (path, id, command) => {
     expect(jobAt(path, id).steps).toMatchObject([{ uses: '$/.github/actions/engine', with: { command } }]);
+  });
+
+  it("the work job runs the user's setup action between the engine's two steps, and each gets its own secret alone", () => {
+    const steps = jobAt(WORK, 'work').steps ?? [];
+    expect(
+      steps.map(({ uses, with: given }) => [uses, given?.command, JSON.stringify(given).match(/secrets\.[\w-]+/g)]),
+    ).toEqual([
+      ['$/.github/actions/engine', 'prepare', ['secrets.model-key']],
+      ['./.github/actions/plate-setup', undefined, ['secrets.setup-secrets']],
+      ['$/.github/actions/engine', 'work', ['secrets.model-key']],
+    ]);
   });
 
   it.each(WORKFLOWS)('%s never uses pull_request_target', (path) => {

@@ -16,6 +16,7 @@ export interface Job {
   name?: string;
   if?: string;
   needs?: string;
+  'runs-on'?: string;
   permissions?: Permissions;
   concurrency?: { group: string; 'cancel-in-progress'?: boolean };
   strategy?: { 'fail-fast'?: boolean; matrix: Record<string, string> };

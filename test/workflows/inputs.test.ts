@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { interpolate } from './expressions.js';
-import { actionAt, AUTONOMY, ENGINE_ACTION, jobAt, ROOT_ACTION, TEMPLATE, workflowAt } from './files.js';
+import { actionAt, AUTONOMY, ENGINE_ACTION, jobAt, ROOT_ACTION, TEMPLATE, WORK, workflowAt } from './files.js';
 
 const root = actionAt(ROOT_ACTION);
 const engine = actionAt(ENGINE_ACTION);
@@ -38,12 +38,15 @@ describe('the root action', () => {
 });
 
 describe('the reusable workflow', () => {
-  const { inputs = {}, secrets = {} } = workflowAt(AUTONOMY).on.workflow_call ?? {};
+  const { inputs: all = {}, secrets = {} } = workflowAt(AUTONOMY).on.workflow_call ?? {};
+  const { order: _order, ...ofJob } = workflowAt(WORK).on.workflow_call?.inputs ?? {};
+  const inputs = Object.fromEntries(Object.entries(all).filter(([name]) => !(name in ofJob)));
   const tick = jobAt(AUTONOMY, 'tick').steps?.[0]?.with ?? {};
 
   it("takes the action's inputs, with the token and the keys as secrets", () => {
-    expect(Object.keys(secrets)).toEqual(['github-token', 'app-key', 'model-key']);
-    const taken = ['command', 'order', ...Object.keys(inputs), ...Object.keys(secrets)];
+    const keys = ['github-token', 'app-key', 'model-key'];
+    expect(Object.keys(secrets)).toEqual([...keys, 'setup-secrets']);
+    const taken = ['command', 'order', 'setup-outcome', 'goal', 'until', 'agent', ...Object.keys(inputs), ...keys];
     expect(taken.sort()).toEqual(Object.keys(root.inputs).sort());
   });
 
@@ -54,6 +57,20 @@ describe('the reusable workflow', () => {
   it('hands every input to the tick', () => {
     expect(tick).toMatchObject(handedOn(Object.keys(inputs)));
     expect(jobAt(TEMPLATE, 'autonomy').with).toMatchObject(handedOn(['risk', 'epic']));
+  });
+
+  it("hands the work job's inputs down to it", () => {
+    expect(all).toMatchObject(ofJob);
+    expect(jobAt(AUTONOMY, 'item').with).toMatchObject(handedOn(Object.keys(ofJob)));
+  });
+
+  it.each([
+    ['big-linux', 'big-linux'],
+    ['["self-hosted", "linux"]', ['self-hosted', 'linux']],
+    ['{"group": "agents"}', { group: 'agents' }],
+  ])('runs work on the runner %s', (runner, expected) => {
+    const asJson = String(jobAt(WORK, 'work')['runs-on']).replace(/^\$\{\{(.*)\}\}$/, '${{ toJSON($1) }}');
+    expect(JSON.parse(interpolate(asJson, { inputs: { runner } }))).toEqual(expected);
   });
 
   it('does not wake anything in a dry run', () => {
