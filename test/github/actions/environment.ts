@@ -34,7 +34,7 @@ export function jobEnvironment(run: Run, job?: JobRecord): Record<string, string
     GITHUB_REF_NAME: run.ref.split('/').slice(2).join('/'),
     GITHUB_REF_TYPE: run.ref.startsWith('refs/tags/') ? 'tag' : 'branch',
     GITHUB_SHA: run.sha,
-    GITHUB_BASE_REF: onPull ? run.baseBranch! : '',
+    GITHUB_BASE_REF: onPull ? (run.baseBranch ?? '') : '',
     GITHUB_HEAD_REF: onPull ? run.headBranch : '',
     GITHUB_RUN_ID: String(run.id),
     GITHUB_RUN_NUMBER: String(run.number),

@@ -68,8 +68,8 @@ function subjectOf(event: GitHubEvent): object {
   }
 }
 
-function pushSubject({ repo, by, update: { ref, before, after } }: GitHubEvent & { name: 'push' }) {
-  const [from, to] = [repo.git.peel(before ?? repo.commit('HEAD').sha), repo.git.peel(after!)];
+function pushSubject({ repo, by, update: { ref, before, after = NO_SHA } }: GitHubEvent & { name: 'push' }) {
+  const [from, to] = [repo.git.peel(before ?? repo.commit('HEAD').sha), repo.git.peel(after)];
   return {
     ...{ ref, before: before ?? NO_SHA, after, created: !before, deleted: false },
     forced: before !== undefined && !isAncestor(repo.git, from, to),

@@ -5,13 +5,15 @@ import type { Conclusion } from '../model/checks.js';
 import type { ActionsDriver, Job } from './driver.js';
 import type { Run } from './runs.js';
 
+type Decide<Outcome> = (job: Job, run: Run) => Outcome | Promise<Outcome>;
+
 export interface Play {
   /** The jobs to report. By default, those of the workflow file, with no matrix expanded. */
   jobs?: string[];
   /** A shell command that each job runs in a fresh checkout of the run's commit. A job fails unless it exits with 0. */
   command?: string;
   /** Decides each job instead. Returning nothing is success. */
-  job?: (job: Job, run: Run) => Conclusion | void | Promise<Conclusion | void>;
+  job?: Decide<Conclusion | undefined> | Decide<void>;
 }
 
 export async function play(driver: ActionsDriver, run: Run, how: Play) {
@@ -31,7 +33,7 @@ export async function play(driver: ActionsDriver, run: Run, how: Play) {
     if (cancelled()) return { conclusion: 'cancelled' as const, output };
   }
   driver.completeRun(run);
-  return { conclusion: run.conclusion!, output };
+  return { conclusion: run.conclusion ?? 'success', output };
 }
 
 const CHECKOUT = 'git init -q --template= && echo "$1/objects" >.git/objects/info/alternates && git checkout -q "$2"';

@@ -42,10 +42,10 @@ export class Storage {
     }
     const step = url.searchParams.get('comp');
     if (step === 'block') {
-      blocks.set(url.searchParams.get('blockid')!, body);
+      blocks.set(url.searchParams.get('blockid') ?? '', body);
     } else {
       const ids = step === 'blocklist' ? [...body.toString().matchAll(/<(?:Latest|Uncommitted)>([^<]*)/g)] : undefined;
-      const parts = ids?.map(([, id]) => blocks.get(id!)) ?? [body];
+      const parts = ids?.map(([, id = '']) => blocks.get(id)) ?? [body];
       if (parts.includes(undefined)) return { status: 400 };
       blob.content = Buffer.concat(parts as Buffer[]);
       blob.contentType = headers['x-ms-blob-content-type']?.toString();

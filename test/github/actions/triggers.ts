@@ -45,10 +45,10 @@ export function fireSchedule(repo: Repository, only?: string): Run[] {
 }
 
 /** What GITHUB_TOKEN does starts no workflow, but for these exceptions and `workflow_dispatch`. */
-function isSuppressed({ name, action, by, repo }: GitHubEvent): boolean {
+function isSuppressed({ name, action = '', by, repo }: GitHubEvent): boolean {
   if (by.kind !== 'actions' || name === 'repository_dispatch') return false;
   if (name === 'workflow_run') return !repo.world.settings.workflowRunAfterActionsToken;
-  return !(name === 'pull_request' && CODE_CHANGES.includes(action!));
+  return !(name === 'pull_request' && CODE_CHANGES.includes(action));
 }
 
 function wantsAction(trigger: Trigger, { name, action }: GitHubEvent): boolean {
@@ -104,7 +104,7 @@ function pullSetting({
 }: GitHubEvent & { name: 'pull_request' | 'pull_request_review' }): Setting | undefined {
   const { baseRef, baseSha, headSha, headRepo } = pull;
   if ([baseSha, headSha].every((sha) => workflowsAt(repo, sha).length === 0)) return undefined;
-  const changesCode = name === 'pull_request' && CODE_CHANGES.includes(action!);
+  const changesCode = name === 'pull_request' && CODE_CHANGES.includes(action ?? '');
   const sha = pull.merge?.sha ?? testMerge(pull);
   if (!sha || (changesCode && SKIP.test(repo.git.commit(headSha).message))) return undefined;
   const paths = () => changedPaths(repo, mergeBases(repo.git, baseSha, headSha)[0], headSha);

@@ -30,10 +30,9 @@ export function workflowsAt(repo: Repository, sha: string): Workflow[] {
   );
   return files.map(({ name, sha }) => {
     const path = `.github/workflows/${name}`;
-    if (!repo.workflowIds.has(path)) repo.workflowIds.set(path, repo.world.nextId());
-    return git.remember(`workflow ${path} ${sha}`, () =>
-      parseWorkflow(repo.workflowIds.get(path)!, path, git.blob(sha).toString()),
-    );
+    const id = repo.workflowIds.get(path) ?? repo.world.nextId();
+    repo.workflowIds.set(path, id);
+    return git.remember(`workflow ${path} ${sha}`, () => parseWorkflow(id, path, git.blob(sha).toString()));
   });
 }
 

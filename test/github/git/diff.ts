@@ -39,10 +39,12 @@ function parseDiff(output: string): FileDiff[] {
   const fields = output.slice(0, boundary).split('\0');
   const patches = output.slice(boundary + 2).split(/^(?=diff --git )/m);
   const files: FileDiff[] = [];
-  for (let field = 0, section = 0; field < fields.length;) {
-    const [, , before, after, letter] = fields[field++]!.split(' ');
-    const status = STATUSES[letter![0]!]!;
-    const previousPath = status === 'renamed' ? fields[field++] : undefined;
+  let field = 0;
+  const next = () => fields[field++] ?? '';
+  for (let section = 0; field < fields.length;) {
+    const [, , before = '', after = '', change = ''] = next().split(' ');
+    const status = STATUSES[change.charAt(0)] ?? 'modified';
+    const previousPath = status === 'renamed' ? next() : undefined;
     // A file that changes type is printed as a deletion and an addition.
     const sections = patches.slice(section, (section += status === 'changed' ? 2 : 1));
     const patch = sections
@@ -50,9 +52,9 @@ function parseDiff(output: string): FileDiff[] {
       .join('')
       .replace(/\n$/, '');
     const count = (sign: string) => patch.split('\n').filter((line) => line.startsWith(sign)).length;
-    const sha = status === 'removed' ? before! : after!;
+    const sha = status === 'removed' ? before : after;
     files.push({
-      path: fields[field++]!,
+      path: next(),
       previousPath,
       status,
       sha,

@@ -26,7 +26,7 @@ export interface Commit {
 export const typeOfEntry = ({ mode }: { mode: string }) =>
   mode === TREE_MODE ? 'tree' : mode === SUBMODULE_MODE ? 'commit' : 'blob';
 
-export const headline = (commit: Commit) => commit.message.split('\n', 1)[0]!;
+export const headline = (commit: Commit) => commit.message.replace(/\n[^]*/, '');
 
 export function parseTree(content: Buffer): TreeEntry[] {
   const entries = [];
@@ -62,7 +62,7 @@ export function parseCommit(sha: string, text: string): Commit {
   };
   return {
     sha,
-    tree: values('tree')[0]!,
+    tree: values('tree').join(),
     parents: values('parent'),
     author: signature('author'),
     committer: signature('committer'),

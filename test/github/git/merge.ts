@@ -7,11 +7,12 @@ import { entriesOf, sameEntry, subtree } from './trees.js';
 
 /** The merged tree of two commits, or `undefined` if they conflict. Naming the base makes it a cherry-pick. */
 export function mergedTree(git: BareRepository, ours: string, theirs: string, bases = mergeBases(git, ours, theirs)) {
-  if (bases.length === 0) return undefined;
+  const [base] = bases;
+  if (!base) return undefined;
   return git.remember(`merge ${ours} ${theirs} ${bases.join(' ')}`, () => {
-    const [base, left, right] = [bases[0]!, ours, theirs].map((sha) => git.commit(sha).tree);
+    const treeOf = (sha: string) => git.commit(sha).tree;
     return (
-      (bases.length === 1 ? mergeDisjoint(git, base, left!, right!) : undefined) ??
+      (bases.length === 1 ? mergeDisjoint(git, treeOf(base), treeOf(ours), treeOf(theirs)) : undefined) ??
       mergeWithGit(git, ours, theirs, bases)
     );
   });
@@ -32,7 +33,8 @@ function mergeDisjoint(
       const entry = sameEntry(was, left) ? right : left;
       if (entry) merged.push(entry);
     } else {
-      const sha = subtree(left) && subtree(right) && mergeDisjoint(git, subtree(was), left!.sha, right!.sha);
+      const [oursBelow, theirsBelow] = [subtree(left), subtree(right)];
+      const sha = oursBelow && theirsBelow && mergeDisjoint(git, subtree(was), oursBelow, theirsBelow);
       if (!sha) return undefined;
       if (git.tree(sha).length > 0) merged.push({ mode: TREE_MODE, name, sha });
     }

@@ -33,7 +33,7 @@ export function readFile(git: BareRepository, tree: string, path: string): Buffe
 }
 
 export function listFiles(git: BareRepository, tree: string): (Leaf & { path: string })[] {
-  return changesBetween(git, undefined, tree).map(({ path, after }) => ({ path, ...after! }));
+  return changesBetween(git, undefined, tree).flatMap(({ path, after }) => (after ? { path, ...after } : []));
 }
 
 /** The files that differ, with a rename as a deletion and an addition. */

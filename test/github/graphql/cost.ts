@@ -1,4 +1,5 @@
 import {
+  assertObjectType,
   getArgumentValues,
   getDirectiveValues,
   getNamedType,
@@ -47,16 +48,16 @@ export function price({ schema, document, operation, variables }: Query, visit: 
       if (selection.kind === Kind.FIELD) {
         if (!selection.name.value.startsWith('__')) yield [type, selection];
       } else {
-        const { typeCondition, selectionSet } =
-          selection.kind === Kind.INLINE_FRAGMENT ? selection : fragments.get(selection.name.value)!;
-        yield* fieldsOf(typeCondition ? schema.getType(typeCondition.name.value)! : type, selectionSet);
+        const fragment = selection.kind === Kind.INLINE_FRAGMENT ? selection : fragments.get(selection.name.value);
+        yield* fieldsOf(schema.getType(fragment?.typeCondition?.name.value ?? '') ?? type, fragment?.selectionSet);
       }
     }
   }
 
   function walk(parent: GraphQLNamedType, set: SelectionSetNode | undefined, repeats: number): void {
     for (const [owner, node] of fieldsOf(parent, set)) {
-      const field = (owner as GraphQLObjectType).getFields()[node.name.value]!;
+      const field = (owner as GraphQLObjectType).getFields()[node.name.value];
+      if (!field) continue;
       const type = getNamedType(field.type);
       if (isObjectType(owner)) visit(owner.name, field.name);
       let size = 1;
@@ -72,7 +73,7 @@ export function price({ schema, document, operation, variables }: Query, visit: 
     }
   }
 
-  walk(schema.getRootType(operation.operation)!, operation.selectionSet, 1);
+  walk(assertObjectType(schema.getRootType(operation.operation)), operation.selectionSet, 1);
   if (nodes > NODE_LIMIT) {
     const count = nodes.toLocaleString('en-US');
     refuse(

@@ -87,7 +87,7 @@ const fieldResolver: GraphQLFieldResolver<unknown, Context, Record<string, unkno
   info,
 ) => {
   const resolve = resolverOf(info.parentType.name, info.fieldName);
-  const passed = info.fieldNodes[0]!.arguments ?? [];
+  const passed = info.fieldNodes[0]?.arguments ?? [];
   if (passed.length === 0) return resolve(source as never, args as never, context);
   const unread = new Set(passed.map(({ name }) => name.value).filter((name) => (args[name] ?? null) !== null));
   const watched = new Proxy(args, { get: (_, name: string) => (unread.delete(name), args[name]) });

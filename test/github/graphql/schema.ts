@@ -31,13 +31,17 @@ const parsed = new Map<string, Parsed>();
 /** Validation is the slowest step, and a client sends the same few queries again and again. */
 export function parseQuery(query: string): Parsed {
   if (parsed.size > 1000) parsed.clear();
-  if (!parsed.has(query)) {
-    try {
-      const document = parse(query);
-      parsed.set(query, { document, errors: validate(githubSchema(), document) });
-    } catch (error) {
-      parsed.set(query, { errors: [error as GraphQLError] });
-    }
+  const result = parsed.get(query) ?? parseAndValidate(query);
+  parsed.set(query, result);
+  return result;
+}
+
+function parseAndValidate(query: string): Parsed {
+  try {
+    const document = parse(query);
+    return { document, errors: validate(githubSchema(), document) };
+  } catch (error) {
+    if (error instanceof GraphQLError) return { errors: [error] };
+    throw error;
   }
-  return parsed.get(query)!;
 }

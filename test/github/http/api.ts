@@ -24,13 +24,13 @@ export function restRequest(world: World, request: Request): Pending {
       body.check();
       const reply = serveRest(world, { method, url, token, body: body.value });
       const headers = { ...quotaHeaders(world, token, 'rest'), ...reply.headers };
-      const { encoding, content } = (reply.body ?? {}) as { encoding?: string; content?: string };
+      const { encoding, content = '' } = (reply.body ?? {}) as { encoding?: string; content?: string };
       const raw = encoding === 'base64' && /vnd\.github(\.v3)?\.raw/.test(request.headers.accept ?? '');
       if (!raw) return json(reply.status, reply.body, headers);
       return {
         status: 200,
         headers: { ...headers, 'content-type': 'text/plain; charset=utf-8' },
-        body: Buffer.from(content!, 'base64'),
+        body: Buffer.from(content, 'base64'),
       };
     },
     refuse: (refusal) => refusalReply(world, token, 'rest', refusal),

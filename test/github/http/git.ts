@@ -23,9 +23,8 @@ export function gitRequest(world: World, request: Request): Pending {
     summary: refs.length > 0 ? `git push ${refs.join(' ')}` : fetching ? 'git fetch' : 'git refs',
     write: refs.length > 0,
     perform() {
-      const repo = world.repositories.get(name.toLowerCase());
-      const by = authorize(world, repo, request.token, pushing);
-      return push && refs.length > 0 ? receivePush(repo!, by!, request, push) : runBackend(repo!, request, endpoint);
+      const { repo, by } = authorize(world, name, request.token, pushing);
+      return by && push && refs.length > 0 ? receivePush(repo, by, request, push) : runBackend(repo, request, endpoint);
     },
     refuse: ({ status, message }) => ({
       status,
@@ -35,22 +34,18 @@ export function gitRequest(world: World, request: Request): Pending {
   };
 }
 
-function authorize(
-  world: World,
-  repo: Repository | undefined,
-  token: string,
-  pushing: boolean,
-): Credential | undefined {
+function authorize(world: World, name: string, token: string, pushing: boolean): { repo: Repository; by?: Credential } {
+  const repo = world.repositories.get(name.toLowerCase());
   const by = world.accounts.identify(token);
   if (!by) {
-    if (token === '' && !pushing && repo && canSee(undefined, repo)) return undefined;
+    if (token === '' && !pushing && repo && canSee(undefined, repo)) return { repo };
     throw new Refusal(401, 'Invalid username or token. Password authentication is not supported for Git operations.');
   }
   if (!repo || !canSee(by, repo)) throw new Refusal(404, 'Repository not found.');
   if (!can(by, repo, 'contents', pushing ? 'write' : 'read')) {
     throw new Refusal(403, `Permission to ${repo.fullName}.git denied to ${by.account.login}.`);
   }
-  return by;
+  return { repo, by };
 }
 
 async function runBackend(repo: Repository, request: Request, endpoint: string): Promise<Reply> {

@@ -33,8 +33,8 @@ export function readPush(body: Buffer): Push {
   const { lines, rest } = readPackets(body);
   const commands = lines.filter((line) => /^[0-9a-f]{40} [0-9a-f]{40} /.test(line));
   const updates = commands.map((line) => {
-    const [before, after, ref] = line.split(/[ \0]/).map((word) => (word === NO_SHA ? undefined : word));
-    return { ref: ref!, before, after };
+    const [before, after, ref = ''] = line.split(/[ \0]/).map((word) => (word === NO_SHA ? undefined : word));
+    return { ref, before, after };
   });
   return { updates, capabilities: commands[0]?.split('\0')[1]?.split(' ') ?? [], pack: rest };
 }

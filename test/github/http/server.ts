@@ -16,7 +16,11 @@ import type { Exchange, Traffic } from './traffic.js';
 export class Server {
   // An idle connection that timed out under a busy client would look like a fault that no test set.
   private readonly http = createServer({ keepAliveTimeout: 0 }, (incoming, outgoing) => {
-    this.serve(incoming, outgoing).catch(() => outgoing.destroy());
+    this.serve(incoming, outgoing).catch((error: Error) => {
+      // A client that gave up while sending is no fault of the server's.
+      if (incoming.complete && this.http.listening) this.world.problems.push(`${incoming.url}: ${error.stack}`);
+      outgoing.destroy();
+    });
   });
 
   constructor(

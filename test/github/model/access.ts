@@ -10,7 +10,8 @@ export function roleIn(repo: Repository, account: Account): Role | undefined {
 }
 
 export function hasRole(repo: Repository, account: Account, least: Role): boolean {
-  return ROLES.indexOf(roleIn(repo, account)!) >= ROLES.indexOf(least);
+  const role = roleIn(repo, account);
+  return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(least);
 }
 
 const covers = (by: Credential, repo: Repository) =>

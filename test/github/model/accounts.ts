@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { App } from './app.js';
-import { HOUR, type Clock } from './clock.js';
+import type { Clock } from './clock.js';
 import { Refusal } from './refusal.js';
 import type { Settings } from './settings.js';
 
@@ -55,8 +55,9 @@ export class Accounts {
   }
 
   ensure(login: string, kind: Account['kind']): Account {
-    if (!this.find(login)) this.all.push({ kind, id: 1000 + this.all.length, login });
-    return this.find(login)!;
+    const account = this.find(login) ?? { kind, id: 1000 + this.all.length, login };
+    if (!this.all.includes(account)) this.all.push(account);
+    return account;
   }
 
   authenticate(token: string): Credential {
@@ -85,14 +86,12 @@ export class Accounts {
   }
 
   /** Has the long form that installation tokens have had since April 2026. */
-  installationToken(permissions: Permissions, repositories?: string[]): Credential {
+  installationToken(limits: Pick<Credential, 'permissions' | 'repositories' | 'expiresAt'>): Credential {
     const prefix = `ghs_${this.app.id}_${randomBytes(24).toString('base64url')}.${randomBytes(150).toString('base64url')}.`;
     return this.issue(prefix, {
       kind: 'app',
       account: this.appBot,
-      permissions,
-      repositories,
-      expiresAt: this.clock.now() + HOUR,
+      ...limits,
     });
   }
 

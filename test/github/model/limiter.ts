@@ -53,7 +53,7 @@ export class Limiter {
     const limited = costs.filter(([name, cost]) => cost > 0 && this.limit(name) !== undefined);
     for (const [name, cost] of limited) {
       const { used, endsAt } = this.window(by, name);
-      if (used + cost <= this.limit(name)!) continue;
+      if (used + cost <= (this.limit(name) ?? Infinity)) continue;
       throw new RateLimited(name === api ? undefined : Math.ceil((endsAt - this.clock.now()) / 1000));
     }
     for (const [name, cost] of limited) this.window(by, name).used += cost;

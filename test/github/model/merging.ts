@@ -79,14 +79,15 @@ function commitMerge(pull: Pull, by: Credential, tree: string, request: MergeReq
 
 function squashText(pull: Pull) {
   const commits = pullCommits(pull).filter((commit) => commit.parents.length === 1);
-  if (commits.length !== 1) {
+  const [only, second] = commits;
+  if (!only || second) {
     return {
       title: `${pull.title} (#${pull.number})`,
       message: commits.map((commit) => `* ${commit.message}`).join('\n\n'),
     };
   }
-  const title = headline(commits[0]!);
-  return { title: `${title} (#${pull.number})`, message: commits[0]!.message.slice(title.length).trim() };
+  const title = headline(only);
+  return { title: `${title} (#${pull.number})`, message: only.message.slice(title.length).trim() };
 }
 
 /** Unlike git, GitHub writes new commits even where it could fast-forward. */

@@ -83,7 +83,7 @@ export function changeBase(pull: Pull, by: Credential, baseRef: string): void {
 
 export function retarget(pull: Pull, by: Credential, baseRef: string): void {
   const changes = { base: { ref: { from: pull.baseRef }, sha: { from: pull.baseSha } } };
-  Object.assign(pull, { baseRef, baseSha: pull.repo.branch(baseRef)! });
+  Object.assign(pull, { baseRef, baseSha: pull.repo.commit(`refs/heads/${baseRef}`).sha });
   announce(pull, by, 'edited', { extra: { changes } });
 }
 

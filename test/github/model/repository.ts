@@ -74,8 +74,8 @@ export class Repository {
 
   /** Names without the prefix, in order, with their targets. */
   refsUnder(prefix: string): [string, string][] {
-    const names = [...this.git.refs.keys()].filter((ref) => ref.startsWith(prefix)).sort();
-    return names.map((ref) => [ref.slice(prefix.length), this.git.refs.get(ref)!]);
+    const refs = [...this.git.refs].filter(([ref]) => ref.startsWith(prefix)).sort(([a], [b]) => (a < b ? -1 : 1));
+    return refs.map(([ref, sha]) => [ref.slice(prefix.length), sha]);
   }
 
   branches(): [string, string][] {
@@ -93,8 +93,8 @@ export class Repository {
   /** The object that a sha, a ref or an expression such as `main~2` names. */
   resolve(revision: string): string | undefined {
     if (this.git.typeOf(revision)) return revision;
-    const ref = this.qualify(revision);
-    if (ref) return this.git.peel(this.git.refs.get(ref)!);
+    const target = this.git.refs.get(this.qualify(revision) ?? '');
+    if (target) return this.git.peel(target);
     if (!/^[0-9a-f]{4,39}$|^\w.*[~^]/.test(revision)) return undefined;
     return this.git.run(['rev-parse', '--quiet', '--verify', revision]).stdout.toString().trim() || undefined;
   }

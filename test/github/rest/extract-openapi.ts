@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { routes } from './routes/index.js';
 
 const PACKAGE = '@octokit/openapi@24.0.0';
@@ -33,8 +33,8 @@ const schemas = new Map<string, Json>();
 
 function dereference(value: Json): Json {
   if (typeof value.$ref !== 'string') return value;
-  const [, , section, name] = value.$ref.split('/');
-  const target = description.components[section!]?.[name!];
+  const [, , section = '', name = ''] = value.$ref.split('/');
+  const target = description.components[section]?.[name];
   if (!target) throw new Error(`${value.$ref} is not in the description.`);
   return target;
 }
@@ -43,7 +43,7 @@ function dereference(value: Json): Json {
 function convert(source: Json): Json {
   const schema: Json = {};
   if (typeof source.$ref === 'string') {
-    const name = source.$ref.split('/').at(-1)!;
+    const name = posix.basename(source.$ref);
     if (!schemas.has(name)) schemas.set(name, {}).set(name, convert(dereference(source)));
     schema.$ref = name;
   }
@@ -70,7 +70,9 @@ function bodyOf(message: Message | undefined): Json | null {
 
 function extract(route: string) {
   const [method, path] = route.split(' ') as [string, string];
-  const { parameters = [], requestBody, responses } = description.paths[path]![method.toLowerCase()]!;
+  const operation = description.paths[path]?.[method.toLowerCase()];
+  if (!operation) throw new Error(`${route} is not in the description.`);
+  const { parameters = [], requestBody, responses } = operation;
   const query = parameters.map(dereference).filter((parameter) => parameter.in === 'query');
   const successes = Object.entries(responses).filter(([status]) => Number(status) < 300 || status === '302');
   return {

@@ -34,7 +34,7 @@ export function ordered<T extends Dated>(
   direction: 'asc' | 'desc',
 ): T[] {
   const value = (item: T) =>
-    key === 'comments' ? item.comments!.length : key === 'updated' ? seconds(item.updatedAt) : 0;
+    key === 'comments' ? (item.comments?.length ?? 0) : key === 'updated' ? seconds(item.updatedAt) : 0;
   const ascending = items.toSorted((a, b) => value(a) - value(b));
   return direction === 'asc' ? ascending : ascending.reverse();
 }

@@ -16,7 +16,7 @@ export type RouteName = {
 
 type At<T, Key> = Key extends keyof T ? NonNullable<T[Key]> : never;
 type Operation<R> = R extends `${infer M} ${infer P}` ? At<At<paths, P>, Lowercase<M>> : never;
-type Json<Message> = Message extends { content: { 'application/json': infer Body } } ? Body : void;
+type Json<Message> = Message extends { content: { 'application/json': infer Body } } ? Body : undefined;
 type WithoutBigInts<T> = { [Key in keyof T]: Exclude<T[Key], bigint> };
 type Responses<R> = At<Operation<R>, 'responses'>;
 
@@ -40,6 +40,8 @@ export interface Call<R> {
 /** `metadata:read` is for routes that anyone may call, or that check for themselves. `app-jwt` takes no token. */
 export type Access = `${Scope}:${Level}` | 'app-jwt';
 
+type Handler<R> = [Success<R>] extends [undefined] ? (call: Call<R>) => void : (call: Call<R>) => Success<R>;
+
 export interface Route {
   name: string;
   access: Access;
@@ -47,11 +49,7 @@ export interface Route {
 }
 
 /** The compiler holds the handler to GitHub's description of the route. After adding one, run extract-openapi.ts. */
-export function route<R extends RouteName>(
-  name: R,
-  access: Access,
-  handle: (call: Call<R>) => [Success<R>] extends [never] ? void : Success<R>,
-): Route {
+export function route<R extends RouteName>(name: R, access: Access, handle: Handler<R>): Route {
   return { name, access, handle };
 }
 

@@ -43,7 +43,7 @@ function findRoute(world: World, { method, url }: RestRequest) {
     world.problems.push(message);
     notFound(`Not Found. ${message}`);
   }
-  const parameters = Object.entries(found.pattern.exec(line)!.groups ?? {});
+  const parameters = Object.entries(found.pattern.exec(line)?.groups ?? {});
   const path = Object.fromEntries(
     parameters.map(([name, text = '']) => [name, isNumeric(name) ? Number(text) : decodePath(text)]),
   );

@@ -30,7 +30,7 @@ export function gitObject(repo: Repository, sha: string | undefined, path = ''):
 }
 
 const common: Fields<GitSource> = {
-  id: ({ kind, sha }) => nodeId(kind[0]!, sha),
+  id: ({ kind, sha }) => nodeId(kind.charAt(0), sha),
   oid: ({ sha }) => sha,
   abbreviatedOid: ({ sha }) => sha.slice(0, 7),
   repository: ({ repo }) => repo,

@@ -14,7 +14,7 @@ import { updateRefs } from '../../model/pushes.js';
 import { notFound, NotModelled, Refusal } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import type { World } from '../../model/world.js';
-import { nodeWithId, own, type Context, type Resolvers } from '../resolver.js';
+import { nodeWithId, own, type Context, type Fields, type Resolvers } from '../resolver.js';
 
 type RefInput = { name: string; afterOid: string; beforeOid?: string | null; force?: boolean };
 
@@ -31,8 +31,8 @@ function readRefUpdate(repo: Repository, { name: ref, afterOid, beforeOid, force
   const [before, after] = [repo.git.refs.get(ref), afterOid === NO_SHA ? undefined : afterOid];
   if (beforeOid && beforeOid !== (before ?? NO_SHA))
     throw new Refusal(422, `${ref} is at ${before ?? NO_SHA} but expected ${beforeOid}`);
-  const bothCommits = [before, after].every((sha) => sha && repo.git.typeOf(sha) === 'commit');
-  if (!force && bothCommits && !isAncestor(repo.git, before!, after!))
+  const bothCommits = before && after && [before, after].every((sha) => repo.git.typeOf(sha) === 'commit');
+  if (!force && bothCommits && !isAncestor(repo.git, before, after))
     throw new Refusal(422, `Update of ${ref} is not a fast forward`);
   return { ref, before, after };
 }
@@ -100,14 +100,15 @@ const mutations: Record<string, (input: never, context: Context) => object> = {
   },
 };
 
-export const mutationTypes: Resolvers = { Mutation: {} };
+const Mutation: Fields<undefined> = {};
+export const mutationTypes: Resolvers = { Mutation };
 
 for (const [name, mutate] of Object.entries(mutations)) {
-  mutationTypes.Mutation![name] = (_, { input }: { input: { clientMutationId?: string } }, context) => ({
+  Mutation[name] = (_, { input }: { input: { clientMutationId?: string } }, context) => ({
     clientMutationId: input.clientMutationId,
     ...mutate(input as never, context),
   });
-  const payload = `${name[0]!.toUpperCase()}${name.slice(1)}Payload`;
+  const payload = `${name.charAt(0).toUpperCase()}${name.slice(1)}Payload`;
   mutationTypes[payload] = own<Record<string, unknown>>(
     'clientMutationId',
     'discussion',

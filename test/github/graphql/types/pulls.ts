@@ -20,8 +20,9 @@ const CHANGE_TYPES = {
 };
 
 function mergeStateOf(pull: Pull, { mergeStates }: Context) {
-  if (!mergeStates.has(pull)) mergeStates.set(pull, askMergeState(pull));
-  return mergeStates.get(pull)!;
+  const state = mergeStates.get(pull) ?? askMergeState(pull);
+  mergeStates.set(pull, state);
+  return state;
 }
 
 const PullRequest: Fields<Pull> = {

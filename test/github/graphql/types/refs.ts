@@ -20,7 +20,7 @@ type ComparisonSource = ReturnType<typeof compare> & { repo: Repository };
 /** Under `refs(refPrefix:)`, a ref's name is what follows that prefix. */
 export function refNamed(repo: Repository, name: string, prefix?: string): RefSource | null {
   const ref = repo.qualify(name);
-  return ref ? { kind: 'Ref', repo, ref, prefix: prefix ?? /^refs\/([^/]+\/)?/.exec(ref)![0] } : null;
+  return ref ? { kind: 'Ref', repo, ref, prefix: prefix ?? ref.replace(/^(refs\/(?:[^/]+\/)?).*/, '$1') } : null;
 }
 
 const Ref: Fields<RefSource> = {

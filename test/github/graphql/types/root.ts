@@ -47,7 +47,7 @@ const Query: Fields<undefined> = {
 
 const User: Fields<Account> = {
   ...own<Account>('login'),
-  id: ({ kind, id }) => nodeId(kind[0]!, id),
+  id: ({ kind, id }) => nodeId(kind.charAt(0), id),
   databaseId: ({ id }) => id,
   url: ({ login }, _, { world }) => `${world.url}/${encodeURIComponent(login)}`,
 };

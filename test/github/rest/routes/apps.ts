@@ -1,5 +1,5 @@
 import type { Permissions } from '../../model/accounts.js';
-import { timestamp } from '../../model/clock.js';
+import { HOUR, timestamp } from '../../model/clock.js';
 import { forbidden, notFound, Refusal } from '../../model/refusal.js';
 import { REPO, route, type Schemas } from '../route.js';
 import { appShape, LONG_AGO, permissionsShape, userShape } from '../shapes/accounts.js';
@@ -53,10 +53,11 @@ export const appRoutes = [
       );
     });
     const permissions = Object.fromEntries(asked) as Permissions;
-    const { token, expiresAt } = world.accounts.installationToken(permissions, repositories);
+    const expiresAt = world.clock.now() + HOUR;
+    const { token } = world.accounts.installationToken({ permissions, repositories, expiresAt });
     return {
       token,
-      expires_at: timestamp(expiresAt!),
+      expires_at: timestamp(expiresAt),
       permissions: permissionsShape(permissions),
       repository_selection: repositories ? ('selected' as const) : ('all' as const),
     };

@@ -9,9 +9,9 @@ import { commitShape, fileShape, gitCommitShape } from '../shapes/git.js';
 import { listedPullShape } from '../shapes/pulls.js';
 
 export const commitRoutes = [
-  route(`GET ${REPO}/commits`, 'contents:read', ({ repo, query: { sha = 'HEAD', path }, page }) => {
+  route(`GET ${REPO}/commits`, 'contents:read', ({ repo, query: { sha = 'HEAD', path = '' }, page }) => {
     const entryAt = (commit: string | undefined) =>
-      commit && findEntry(repo.git, repo.git.commit(commit).tree, path!)?.sha;
+      commit && findEntry(repo.git, repo.git.commit(commit).tree, path)?.sha;
     const commits = walk(repo.git, repo.commit(sha).sha)
       .reverse()
       .filter(

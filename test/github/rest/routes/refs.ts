@@ -10,8 +10,9 @@ const isProtected = (repo: Repository, branch: string) => rulesFor(repo, branch)
 
 function existingRef(repo: Repository, name: string) {
   const ref = `refs/${name}`;
-  if (!repo.git.refs.has(ref)) throw new Refusal(422, 'Reference does not exist');
-  return { ref, before: repo.git.refs.get(ref)! };
+  const before = repo.git.refs.get(ref);
+  if (!before) throw new Refusal(422, 'Reference does not exist');
+  return { ref, before };
 }
 
 export const refRoutes = [
@@ -43,9 +44,7 @@ export const refRoutes = [
     };
   }),
 
-  route(`GET ${REPO}/git/ref/{ref}`, 'contents:read', ({ repo, path }) =>
-    repo.git.refs.has(`refs/${path.ref}`) ? refShape(repo, `refs/${path.ref}`) : notFound(),
-  ),
+  route(`GET ${REPO}/git/ref/{ref}`, 'contents:read', ({ repo, path }) => refShape(repo, `refs/${path.ref}`)),
 
   route(`GET ${REPO}/git/matching-refs/{ref}`, 'contents:read', ({ repo, path }) =>
     repo.refsUnder(`refs/${path.ref}`).map(([rest]) => refShape(repo, `refs/${path.ref}${rest}`)),

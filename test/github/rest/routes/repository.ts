@@ -1,5 +1,5 @@
 import { can, hasRole, roleIn } from '../../model/access.js';
-import type { Account, Credential } from '../../model/accounts.js';
+import type { Account, Credential, Role } from '../../model/accounts.js';
 import { forbidden, notFound, NotModelled, Refusal } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import { REPO, route, type Schemas } from '../route.js';
@@ -15,10 +15,14 @@ const METHODS = ['merge', 'squash', 'rebase'] as const;
 const COARSE_ROLES = { admin: 'admin', maintain: 'write', write: 'write', triage: 'read', read: 'read' };
 
 function rightsOf(repo: Repository, account: Account) {
-  const [admin, maintain, push, triage] = (['admin', 'maintain', 'write', 'triage'] as const).map((role) =>
-    hasRole(repo, account, role),
-  );
-  return { admin: admin!, maintain, push: push!, triage, pull: account.kind === 'User' };
+  const is = (role: Role) => hasRole(repo, account, role);
+  return {
+    admin: is('admin'),
+    maintain: is('maintain'),
+    push: is('write'),
+    triage: is('triage'),
+    pull: account.kind === 'User',
+  };
 }
 
 /** The merge settings are shown only to those who can write. */

@@ -27,7 +27,7 @@ export function userShape(world: World, { id, kind, login }: Account) {
   return {
     login,
     id,
-    node_id: nodeId(kind[0]!, id),
+    node_id: nodeId(kind.charAt(0), id),
     type: kind,
     site_admin: false,
     gravatar_id: '',

@@ -1,8 +1,10 @@
+import { posix } from 'node:path';
 import type { FileDiff } from '../../git/diff.js';
 import { typeOfEntry, type Commit, type Signature } from '../../git/formats.js';
 import type { Leaf } from '../../git/trees.js';
 import { emailOf, nodeId } from '../../model/accounts.js';
 import { timestamp } from '../../model/clock.js';
+import { notFound } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import type { Schemas } from '../route.js';
 import { userShape } from './accounts.js';
@@ -70,8 +72,8 @@ export function fileShape(repo: Repository, commit: string, file: FileDiff): Sch
 }
 
 export function refShape(repo: Repository, ref: string): Schemas['git-ref'] {
-  const sha = repo.git.refs.get(ref)!;
-  const type = repo.git.typeOf(sha)!;
+  const sha = repo.git.refs.get(ref) ?? notFound();
+  const { type } = repo.git.read(sha);
   return {
     ref,
     node_id: nodeId('REF', ref),
@@ -86,7 +88,7 @@ export function contentShape(repo: Repository, path: string, entry: Leaf) {
   const [git, html] = [`${repo.apiUrl}/git/${kind}s/${entry.sha}`, `${repo.htmlUrl}/${kind}/HEAD/${encodeURI(path)}`];
   return {
     type: kind === 'tree' ? ('dir' as const) : ('file' as const),
-    name: path.split('/').at(-1)!,
+    name: posix.basename(path),
     path,
     sha: entry.sha,
     size: kind === 'blob' ? repo.git.blob(entry.sha).length : 0,
