@@ -14,7 +14,7 @@ function stop(): void {
   void github.stop();
 }
 
-// npm does not always pass a signal on through its shell, so losing the parent also means stop.
+// If npm is killed outright, no signal arrives: losing the parent also means stop.
 const parent = process.ppid;
 const timer = setInterval(() => (process.ppid === parent ? housekeep() : stop()), 500);
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);

@@ -14,7 +14,7 @@ export const appRoutes = [
       id: installationId,
       app_id: id,
       app_slug: slug,
-      // The generated type wants a user and an enterprise at once, where the description says either.
+      // The description wants a user and an enterprise at once. See contract.ts.
       account: userShape(world, repo.owner) as Schemas['installation']['account'],
       target_id: repo.owner.id,
       target_type: 'Organization',
