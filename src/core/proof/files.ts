@@ -35,8 +35,9 @@ export function isSource(path: string): boolean {
   return languageOf(path) !== undefined;
 }
 
-const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|cypress|testdata|fixtures|__(tests|mocks|snapshots|fixtures)__|[\w.]+\.Tests)\//i;
+const TEST_FOLDER = /(^|\/)(tests?|testdata|__(tests|mocks|snapshots|fixtures)__|[\w.]+\.Tests)\//i;
+/** Inside a source folder, these names are as likely to be the product's own. */
+const OUTER_TEST_FOLDER = /^(?!(.*\/)?(src|lib|app)\/)(.*\/)?(specs?|e2e|cypress|fixtures)\//;
 const TEST_NAME =
   /(^|\/)(tests?\.\w+|test[_-][^/]*|[^/]*[._-](test|spec|cy|steps)\.\w+|\w+Tests?\.\w+|conftest\.py|[^/]*\.(feature|snap))$/;
 const RUNNER_CONFIG =
@@ -47,7 +48,11 @@ const PROSE = /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|CHANGELOG|README)(\.txt
 
 /** Tests, with their helpers, fixtures and snapshots. */
 export function isTestFile(path: string): boolean {
-  return (TEST_FOLDER.test(path) || TEST_NAME.test(path)) && !PROSE.test(path) && !MANIFEST.test(path);
+  return (
+    [TEST_FOLDER, OUTER_TEST_FOLDER, TEST_NAME].some((pattern) => pattern.test(path)) &&
+    !PROSE.test(path) &&
+    !MANIFEST.test(path)
+  );
 }
 
 export function isRunnerConfig(path: string): boolean {

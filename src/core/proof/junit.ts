@@ -1,3 +1,4 @@
+import { EntityDecoder } from '@nodable/entities';
 import { XMLParser } from 'fast-xml-parser';
 import { reported } from './output.js';
 import type { Reported } from './run.js';
@@ -8,7 +9,7 @@ type Element = Partial<Record<'testsuites' | 'testsuite' | 'testcase', Element[]
 const parser = new XMLParser({
   ignoreAttributes: false,
   attributeNamePrefix: '@',
-  htmlEntities: true,
+  entityDecoder: new EntityDecoder({ numericAllowed: true }),
   isArray: (_name, _path, _leaf, attribute) => !attribute,
   stopNodes: ['*.system-out', '*.system-err', '*.failure', '*.error'],
 });

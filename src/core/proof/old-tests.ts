@@ -9,7 +9,7 @@ import { isReadable } from './source/declared.js';
 import { plain, type Token } from './source/tokens.js';
 
 const DEFINITION =
-  /^\s*(export|module\.exports|exports\.|(pub )?(async )?(function|def|class|func|fn)\b|public\b).*|^\s+\w+\(.*\{$/gm;
+  /^[ \t]*(export|module\.exports|exports\.|(pub )?(async )?(function|def|class|func|fn)\b|public\b).*|^[ \t]+\w+\(.*\{$/gm;
 const MOCKING = /mock|patch|stub|spy|fake/i;
 
 /** Some function was renamed, moved or given other parameters, so old tests had to follow. */

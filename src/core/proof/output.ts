@@ -3,6 +3,8 @@ import type { Reported } from './run.js';
 
 type Status = Reported['status'];
 
+const LONGEST_LINE = 1000;
+
 export function stripAnsi(text: string): string {
   // eslint-disable-next-line no-control-regex -- colours start with the escape character
   return text.replace(/\u001b\[[\d;]*[A-Za-z]/g, '');
@@ -11,7 +13,8 @@ export function stripAnsi(text: string): string {
 /** Runners put a file where a group or a test would be, and name a file that does not load as if it were a test. */
 export function reported(names: readonly string[], status: Status, file?: string): Reported {
   const isFile = (name: string): boolean => !/\s/.test(name) && isSource(name);
-  return { path: names.filter((name) => name && !isFile(name)), file: file ?? names.find(isFile), status };
+  const path = names.filter((name) => name && !isFile(name)).map((name) => name.slice(0, LONGEST_LINE));
+  return { path, file: file ?? names.find(isFile), status };
 }
 
 const statusOf = (word: string): Status =>
@@ -75,7 +78,7 @@ function readNested(lines: readonly string[]): Reported[] {
 export function readOutput(output: string): Reported[] {
   const lines = stripAnsi(output)
     .split(/\r?\n/)
-    .map((line) => line.slice(0, 1000).trimEnd());
+    .map((line) => line.slice(0, LONGEST_LINE).trimEnd());
   const whole = new Map(lines.flatMap(readLine).map((test) => [JSON.stringify(test), test]));
   const failures = [...whole.values()].filter(({ status }) => status === 'failed');
   const repeats = ({ path, status }: Reported): boolean =>

@@ -3,16 +3,19 @@ import type { Mapping } from './claims.js';
 import { type Problem, problem } from './evidence.js';
 import { assertionsIn, freeNames } from './source/assertions.js';
 import type { Declared, TestSource } from './source/declared.js';
-import { codeAt } from './source/tokens.js';
+import { closing, codeAt, type Token } from './source/tokens.js';
 
 const CHECKS = /^(assert|expect|check|verify|ensure|must|should|throw|raise|panic|unwrap|fail|Error|Fatal)/;
 
-/** The words of helpers that assert. Calling one of them may well fail a test. */
-function helperWords(sources: readonly TestSource[]): Set<string> {
+/** What is defined beside assertions outside any test. Calling one of these may well fail a test. */
+function helperNames(sources: readonly TestSource[]): Set<string> {
+  const defines = (rest: Token[], index: number): boolean =>
+    /^(function|def|fn|func|void|const)$/.test(codeAt(rest, index - 1)) ||
+    (codeAt(rest, index + 1) === '(' && codeAt(rest, closing(rest, index + 1) + 1) === '{');
   return new Set(
     sources
       .filter(({ rest, file }) => assertionsIn(rest, file).length > 0)
-      .flatMap(({ rest }) => rest.map(({ text }) => text)),
+      .flatMap(({ rest }) => rest.filter((_, index) => defines(rest, index)).map(({ text }) => text)),
   );
 }
 
@@ -22,7 +25,7 @@ function whyVacuous({ body, file, marks }: Declared, sources: readonly TestSourc
   if (freeNames(body).length === 0) return 'uses none of the code';
   if (assertions.some(({ trivial }) => !trivial) || marks.includes('should_panic')) return undefined;
   if (assertions.length > 0) return 'asserts only what is always true';
-  const helpers = helperWords(sources);
+  const helpers = helperNames(sources);
   const checks = body.some(
     ({ kind, text }, index) =>
       kind === 'word' &&

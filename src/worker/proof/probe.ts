@@ -28,15 +28,14 @@ async function trip(runner: Runner, files: Files, wires: readonly Wire[]): Promi
 }
 
 /** Old tests that start on the base and not in the result. Counted, since a runner may stop at whichever fails first. */
-async function unreached(runner: Runner, change: Change, watches: readonly Watch[], now: Tripped): Promise<Problem[]> {
-  const { fired } = await trip(
-    runner,
-    change.before,
-    watches.map(({ old }) => old),
-  );
-  const reached = watches.filter((watch) => now.fired.has(watch.now));
-  const lost = watches.filter((watch) => fired.has(watch.old) && !reached.includes(watch));
-  if (fired.size === 1 && now.fired.size === 1 && watches.length > 2) return [];
+async function unreached(runner: Runner, change: Change, watches: readonly Watch[]): Promise<Problem[]> {
+  const side = (name: keyof Watch): Wire[] => watches.map((watch) => watch[name]);
+  const now = await trip(runner, change.after, side('now'));
+  // A linter or compiler may refuse the wires, which then show nothing.
+  if (now.fired.size === watches.length || (now.fired.size === 0 && !now.green)) return [];
+  const old = await trip(runner, change.before, side('old'));
+  if (old.fired.size <= now.fired.size) return [];
+  const lost = watches.filter((watch) => old.fired.has(watch.old) && !now.fired.has(watch.now));
   return lost.map(({ now: { test, copy } }) =>
     problem(
       'narrowed',
@@ -72,7 +71,7 @@ export async function probe(
   const first = await trip(runner, change.after, [...new Set([...waiting, ...watched])]);
   if (first.hidden) found.problems.push(HIDES_FAILURES);
   if (watched.some((wire) => !first.fired.has(wire)))
-    found.problems.push(...(await unreached(runner, change, watches, first)));
+    found.problems.push(...(await unreached(runner, change, watches)));
   // A runner may stop at the first failure, so the silent wires are tried again by themselves.
   for (let last = first, reruns = 0; ; reruns++) {
     const { fired, green } = last;

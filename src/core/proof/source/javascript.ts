@@ -43,6 +43,8 @@ function callAt(tokens: Token[], from: number): Found | undefined {
     .join('')
     .replace(words.some((word) => /^(each|for)$/.test(word)) ? /%[a-z#$]|\$[\w.]+|\0+/g : /\0+/g, '\0');
   const { body, entry } = bodyOf(tokens, comma + 1, close);
+  // With no callback and its value in use, it is some other function that happens to be called `fit` or `context`.
+  if (!entry && /^([(,=:[]|return|await|\.\.\.)$/.test(codeAt(tokens, from - 1))) return undefined;
   const marks = [...words, ...optionsAt(tokens, comma + 1), ...(comma === close ? ['todo'] : [])];
   return {
     path: [name],
