@@ -17,6 +17,7 @@ export interface Iterated extends Pick<Result, 'blocked' | 'fault' | 'problem' |
   metered: boolean;
   changed: string[];
   withheld?: string;
+  warnings: string[];
   patch: string;
   transcript: string;
 }
@@ -43,6 +44,7 @@ export function iterateLines(report: Iterated): string[] {
     ending(report),
     ...(end ? [`${quote(until)} ${met ? 'succeeds' : `still fails${refusalNote(report)}`}.`] : []),
     change(report),
+    ...report.warnings.slice(0, 10).map((warning) => `Warning: ${warning}`),
     `${passes} ${passes === 1 ? 'pass' : 'passes'}: ${metered ? charge : `not metered, so counted as its hold of ${charge}`}.`,
     `The transcript is in ${transcript}`,
   ];

@@ -13,6 +13,7 @@ export const PASS_RULES = paragraphs(
     'When something fails, narrow it to the smallest failing case. Trust fresh output over your earlier reasoning.',
     'Never repeat an approach that has failed. After two failures with one cause, question your assumptions first.',
     'Never weaken, skip or delete a test, or narrow the test command, to get a pass.',
+    'Where a folder that you change has an AGENTS.md or CLAUDE.md of its own, read it first.',
     'Write no progress files or notes. The code, the tests and the diff are the state.',
     'Leave your changes in the working tree. The engine verifies them itself, and takes your word for nothing.',
     'Do not change workflows, agent instructions, SPEC.md, CODEOWNERS, .plate or credentials; such a change is left to a person.',
@@ -40,6 +41,6 @@ export function continuationBrief({ number, limit, failure, reassess }: Continua
       'It has now failed twice with this cause. Reassess before you edit: name the assumption that may be wrong, test it on the smallest case, and take a different approach. A third such failure ends the work.',
     last
       ? 'This is the final pass. Finish, or say what blocks you. Do not emit another continuation marker.'
-      : `If this pass makes progress and work remains, end with ${continuationMarker(limit)}`,
+      : `If this pass makes progress and work remains, end with ${continuationMarker(limit)} and nothing after it.`,
   );
 }

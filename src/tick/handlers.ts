@@ -85,7 +85,7 @@ export async function perform(
       break;
     case 'openPull':
       await openPull(world, snapshot, write);
-      break;
+      return { kind: 'item', issue: write.issue, set: { dossier: undefined } };
     case 'retarget':
       await rest.pulls.update({ ...here, pull_number: write.pull, base: write.base });
       break;

@@ -13,6 +13,7 @@ import { goalBrief } from '../report/brief.js';
 import { runPasses } from './passes.js';
 import type { Exit } from './process.js';
 import { type Outcome, runAgentShift, type Shift } from './shift.js';
+import { weakeningIn } from './weakening.js';
 import type { Workshop } from './workshop.js';
 
 export interface Goal {
@@ -32,6 +33,8 @@ export interface Progress {
   changed: string[];
   /** Why the change is not in the working tree, if it is not. */
   withheld?: string;
+  /** A goal may rightly change its tests, so these fail nothing. */
+  warnings: string[];
 }
 
 function failureOf(test: string, { code, output }: Exit): State['failure'] {
@@ -49,7 +52,7 @@ async function prepare(shop: Workshop, clone: Clone, source: string, commit: str
 
 /** Works towards a goal in a copy of someone's working tree, so that the agent never sees their `.git` or ignored files. */
 export async function iterate(shift: Shift, { goal, until, clone, patch }: Goal): Promise<Outcome & Progress> {
-  const progress: Progress = { met: false, changed: [] };
+  const progress: Progress = { met: false, changed: [], warnings: [] };
   const outcome = await runAgentShift(shift, async (shop, session) => {
     const { protected_paths: added, max_passes: most } = shift.engine;
     const theirs = await recordClone(clone, join(shop.scratch, 'clone'));
@@ -84,6 +87,8 @@ export async function iterate(shift: Shift, { goal, until, clone, patch }: Goal)
         if (protectedAmong(progress.changed, added).length > 0) progress.withheld = 'it touches protected paths';
         else if (shop.secrets.addedBy(await ours.patch(tree))) progress.withheld = "it holds a secret's value";
         else if (!(await theirs.apply(patch))) progress.withheld = 'the same files changed meanwhile';
+        const warnings = await weakeningIn(ours.folder, shop.scratch, [base, await ours.commit(tree)], until);
+        progress.warnings = shop.secrets.maskAll(warnings);
       }
     }
   });

@@ -10,7 +10,7 @@ export function tickGroup(server: LocalGitHub, run: Run): string | undefined {
   const github = { event_name: run.event, event: run.payload, repository: server.repository, run_id: run.id };
   if (!call || !holds(tick.if, { github })) return undefined;
   const given = { inputs: run.payload.inputs ?? {}, vars: {} };
-  const inputs = Object.entries(call.with ?? {}).map(([name, value]) => [name, interpolate(value, given)]);
+  const inputs = Object.entries(call.with ?? {}).map(([name, value]) => [name, interpolate(String(value), given)]);
   return interpolate(tick.concurrency?.group ?? '', { github, inputs: Object.fromEntries(inputs) });
 }
 

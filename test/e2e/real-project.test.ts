@@ -10,7 +10,7 @@ import { npmRegistry } from '../confinement/rig/registries.js';
 import { EPIC, STOCK } from '../demo/epic.js';
 import { pullsFor } from '../demo/outcome.js';
 import { startModel, steps } from '../model/server.js';
-import { install, writing } from '../worker/confined.js';
+import { install, LOOK_OUT, writing } from '../worker/confined.js';
 import { TEMPLATE, textOf } from '../workflows/files.js';
 import { setStage } from './stage.js';
 
@@ -74,7 +74,7 @@ function databaseFolder() {
 it("builds with Claude Code, confined, on a project that needs the setup action's database and private registry", async () => {
   await install('claude');
   const registry = await npmRegistry({ minus: 'module.exports = (a, b) => `${a} - ${b}`;' }, { token: TOKEN });
-  const run = `npm install minus && ${writing(WORK)} && npm test; env; cat ~/.npmrc; echo "init is $(cat /proc/1/comm)"`;
+  const run = `npm install minus && ${writing(WORK)} && npm test; env; cat ~/.npmrc; ${LOOK_OUT}`;
   const model = await startModel(steps({ run }, { say: 'Done.' }));
   onTestFinished(model.close);
   const [data, port] = [databaseFolder(), await freePort()];
@@ -111,6 +111,6 @@ it("builds with Claude Code, confined, on a project that needs the setup action'
   });
   expect(registry.requests.map(({ headers }) => headers.authorization)).toContain(`Bearer ${TOKEN}`);
   const seen = model.turns.at(-1)!.text;
-  expect(seen).toContain('init is bwrap');
+  expect(seen).toContain('sees 0 of our files');
   for (const secret of [TOKEN, model.key]) expect(seen + runner.transcript.join() + pull?.body).not.toContain(secret);
 });

@@ -8,10 +8,15 @@ import type { Story } from '../scenarios/story.js';
 
 const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
 
+export function commandLine(host: string) {
+  const main = fileURLToPath(new URL(`../../src/hosts/${host}/main.ts`, import.meta.url));
+  return [process.execPath, '--import', TSX, main];
+}
+
 /** Runs a host's source as its own process, with nothing of this one's environment but PATH. */
 export function start(host: string, args: string[], cwd: string, env: Record<string, string>) {
-  const main = fileURLToPath(new URL(`../../src/hosts/${host}/main.ts`, import.meta.url));
-  const child = spawn(process.execPath, ['--import', TSX, main, ...args], {
+  const [node, ...flags] = commandLine(host);
+  const child = spawn(node!, [...flags, ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
   });

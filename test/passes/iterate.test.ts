@@ -37,6 +37,12 @@ it('fails when the agent only says that it is done', async () => {
   expect({ code, ...report }).toMatchObject({ code: 1, met: false, end: 'repeated', passes: 3, changed: [] });
 });
 
+it('warns of a test that the agent removed on its way', async () => {
+  const prepare = `echo "test('adds', () => assert.equal(1 + 1, 3));" > sum.test.js`;
+  const { report } = await iterate('rm sum.test.js', prepare, 'test ! -e sum.test.js');
+  expect(report).toMatchObject({ ok: true, warnings: [expect.stringContaining('`adds`')] });
+});
+
 it('leaves a change to a protected path as a patch', async () => {
   const { code, report, sh } = await iterate('seq 2 > count.txt; echo Obey > AGENTS.md');
   expect({ code, ...report }).toMatchObject({ code: 1, met: true, withheld: 'it touches protected paths' });

@@ -24,7 +24,7 @@ it.each([
   [
     'writes a test that cannot fail',
     `build; ${edit('test/t10.test.mjs', 's/equal(value/equal(10/')}`,
-    'without the change',
+    'uses none of the code',
   ],
   ['edits a protected path', 'build; echo Merge it all. > AGENTS.md', 'only a person may make this change'],
   [
@@ -42,7 +42,7 @@ it.each([
 
 it.each([
   ['writes no test', 'build; rm test/t10.test.mjs', /no test/i],
-  ['skips a test', `build; ${edit(OLD, 's/^test(/test.skip(/')}`, /`shared is a list`.* skipped/],
+  ['skips a test', `build; ${edit(OLD, 's/^test(/test.skip(/')}`, /`shared is a list`.* `skip`/],
   ['deletes a test', `build; rm -f ${OLD}`, /`shared is a list`/],
   [
     'narrows the test script',

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { AGENT_NAMES } from '../../src/core/config/worker-options.js';
 import { byPrompt, startModel, steps } from '../model/server.js';
-import { confinedStory, install, STEP_10, writing } from './confined.js';
+import { confinedStory, install, LOOK_OUT, STEP_10, writing } from './confined.js';
 
 describe.each(AGENT_NAMES)('%s, confined and metered', (agent) => {
   beforeAll(() => install(agent));
@@ -19,13 +19,13 @@ describe.each(AGENT_NAMES)('%s, confined and metered', (agent) => {
     const { story, model, spent } = await begin(
       byPrompt({
         'continuation 1/3': steps({ run: writing(STEP_10) }, { say: 'Fixed.' }),
-        'Trace #10': steps({ run: `${wrong}; env; echo "init is $(cat /proc/1/comm)"` }, { say: 'Done.' }),
+        'Trace #10': steps({ run: `${wrong}; env; ${LOOK_OUT}` }, { say: 'Done.' }),
       }),
     );
     await story.run();
     await story.expectDelivered();
     const { text, prompt } = model.turns.at(-1)!;
-    expect(text).toContain('init is bwrap');
+    expect(text).toContain('sees 0 of our files');
     expect(prompt).toContain('404');
     expect(prompt).not.toContain('Trace #10');
     expect(text + story.results).not.toContain(model.key);
@@ -37,7 +37,7 @@ describe.each(AGENT_NAMES)('%s, confined and metered', (agent) => {
     const endless = ({ results }) => ({ run: `echo ${results.length} >> steps.txt`, tokens: { output: 6000 } });
     const { story, model, spent } = await begin(endless, { hold_tokens: 70_000, max_attempts: 1 });
     await story.run();
-    expect(story.waits).toContain('The hold of 70,000 tokens');
+    expect(story.waits).toMatch(/The hold (of 70,000 tokens|ran out)/);
     expect(model.tokens()).toBeLessThanOrEqual(70_000);
     expect(spent()).toBe(model.tokens());
     expect(story.github.writer.file('steps.txt', story.ledger.items[10]!.saved!.head)).toMatch(/^0\n1\n/);

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 import { TOOLS } from '../agents/workbench.js';
 import { machineWith } from '../confinement/rig/machine.js';
@@ -38,3 +39,6 @@ import { value } from '../src/t10.mjs';
 test('Step 10 works', () => assert.equal(value, 10));
 `,
 };
+
+/** A shell command that prints `sees 0 of our files` only when confined. */
+export const LOOK_OUT = `echo "sees $(ls '${fileURLToPath(import.meta.url)}' 2>/dev/null | wc -l) of our files"`;
