@@ -2,10 +2,11 @@
  * - `input`: the user's file, argument or issue is wrong.
  * - `refused`: GitHub or git said no to one request, and nothing changed.
  * - `changed`: as `refused`, but because something moved since we looked. Looking again may clear it.
+ * - `interrupted`: a request was dropped or met a server error. It may have taken effect, and may work next time.
  * - `unavailable`: a service or program cannot be reached or used.
  * - `lease`: another tick has the ledger.
  */
-export type FailureKind = 'input' | 'refused' | 'changed' | 'unavailable' | 'lease';
+export type FailureKind = 'input' | 'refused' | 'changed' | 'interrupted' | 'unavailable' | 'lease';
 
 /** A failure we expect. Hosts print its message and fix, never a stack trace. */
 export class Failure extends Error {

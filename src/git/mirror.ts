@@ -47,6 +47,13 @@ export class Mirror {
     };
   }
 
+  /** Runs a command that reads from the remote. */
+  private async ask(args: readonly string[]): Promise<string> {
+    const { ok, stdout, stderr } = await tryGit(await this.open(), args, await this.credentials());
+    if (!ok) throw new Failure('interrupted', `git could not read the repository: ${quote(stderr, 300)}.`);
+    return stdout;
+  }
+
   /** Makes sure of commits and their history. Fetches take turns, since two may want the same ref. */
   fetch(...commits: string[]): Promise<void> {
     const turn = this.fetching.then(async () => {
@@ -54,10 +61,7 @@ export class Mirror {
       if (wanted.length === 0) return;
       // git goes to the network only for what it lacks. The refs tell the next fetch what we have.
       const refspecs = wanted.map((commit) => `${commit}:refs/seen/${commit}`);
-      await this.git(
-        ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', this.url, ...refspecs],
-        await this.credentials(),
-      );
+      await this.ask(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', this.url, ...refspecs]);
       for (const commit of wanted) this.known.add(commit);
     });
     this.fetching = turn.catch(() => undefined);
@@ -66,10 +70,7 @@ export class Mirror {
 
   /** The remote's refs under some prefixes. */
   async list(prefixes: readonly string[]): Promise<{ ref: string; commit: string }[]> {
-    const listing = await this.git(
-      ['ls-remote', this.url, ...prefixes.map((prefix) => `${prefix}*`)],
-      await this.credentials(),
-    );
+    const listing = await this.ask(['ls-remote', this.url, ...prefixes.map((prefix) => `${prefix}*`)]);
     return [...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = '', ref = '']) => ({ ref, commit }));
   }
 
@@ -86,7 +87,7 @@ export class Mirror {
     const [, ref = '', why] = /^!\t\S*:(\S+)\t(.*)$/m.exec(stdout) ?? [];
     if (why === undefined) {
       throw new Failure(
-        'unavailable',
+        /error: 40[13]|Authentication failed/.test(stderr) ? 'unavailable' : 'interrupted',
         `git could not push: ${quote(stderr, 300)}.`,
         'Check that the token has `contents: write`.',
       );

@@ -46,11 +46,11 @@ function translate(error: unknown, route: string): unknown {
   if (status === undefined || error instanceof Failure) return error;
   const said = quote(explain(error).replace(/ - https:\/\/\S+$/, ''), 300);
   if (!response)
-    return new Failure('unavailable', `GitHub cannot be reached: ${said}.`, 'Check the network and GITHUB_API_URL.');
+    return new Failure('interrupted', `GitHub cannot be reached: ${said}.`, 'Check the network and GITHUB_API_URL.');
   if (status === 429 || (status === 403 && /rate limit/i.test(said))) return rateLimited(response.headers);
   if (status === 401)
     return new ApiFailure(status, 'unavailable', `GitHub rejected the token: ${said}.`, 'Renew or replace it.');
-  const kind = status >= 500 ? 'unavailable' : status === 405 || status === 409 ? 'changed' : 'refused';
+  const kind = status >= 500 ? 'interrupted' : status === 405 || status === 409 ? 'changed' : 'refused';
   const fix = status === 403 ? 'Give the token the permissions that the template lists.' : '';
   return new ApiFailure(status, kind, `GitHub answered ${status} to \`${route}\`: ${said}.`, fix);
 }

@@ -66,7 +66,12 @@ export class LedgerRef {
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (error.kind === 'changed') throw new Failure('lease', 'Another tick has changed the ledger.', 'Run again.');
-      throw new Failure('unavailable', `The ledger cannot be written. ${error.message}`, error.fix);
+      // A refusal here is no single step's, and ends the tick.
+      throw new Failure(
+        error.kind === 'refused' ? 'unavailable' : error.kind,
+        `The ledger cannot be written. ${error.message}`,
+        error.fix,
+      );
     }
     this.current = next;
     this.commit = commit;

@@ -34,6 +34,9 @@ export interface Ticked {
 /** The pauses of a short wait, in seconds. After them it takes another run, and after `MAX_LOOKS` of those, the schedule. */
 const POLLS = [0.25, 1, 2, 4, 8];
 const MAX_LOOKS = 3;
+/** The pauses before starting afresh: after a request was cut off, and while waiting out up to three leases. */
+const RESTARTS = [1, 5];
+const TURNS = [0.25, 0.5, 1, 2, 4, ...Array<number>((3 * LEASE) / (10 * SECOND)).fill(10)];
 
 function spentIn({ spend, earlier }: Ledger): Usage {
   return total([earlier, ...Object.values(spend)]);
@@ -110,17 +113,24 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[]):
   }
 }
 
-/** Reads GitHub, decides, executes and records. If another tick has the ledger, it waits its turn and starts afresh. */
+/**
+ * Reads GitHub, decides, executes and records. A tick may end after any write, so it simply starts afresh when another
+ * has the ledger or a request is cut off. Otherwise one bad reply would leave an Epic until the next scheduled run.
+ */
 export async function tick(world: World, request: Omit<Run, 'owner'>): Promise<Ticked> {
   const did: string[] = [];
   const orders: Order[] = [];
-  for (let waited = 0, pause = SECOND / 4; ; waited += pause, pause = Math.min(2 * pause, 10 * SECOND)) {
+  const pauses = { interrupted: [...RESTARTS], lease: [...TURNS] };
+  for (;;) {
     try {
       return await tickOnce(world, { ...request, owner: world.owner }, did, orders);
     } catch (error) {
-      if (!(error instanceof Failure) || error.kind !== 'lease' || waited > 3 * LEASE) throw error;
-      if (waited === 0) world.say('Waiting for another tick to finish.');
-      await world.sleep(pause);
+      if (!(error instanceof Failure) || (error.kind !== 'lease' && error.kind !== 'interrupted')) throw error;
+      const pause = pauses[error.kind].shift();
+      if (pause === undefined) throw error;
+      if (error.kind === 'interrupted') world.say(`Starting the tick again: ${error.message}`);
+      else if (pause === TURNS[0]) world.say('Waiting for another tick to finish.');
+      await world.sleep(pause * SECOND);
     }
   }
 }

@@ -42,6 +42,15 @@ it('finishes with no duplicate when the reply to every kind of write is lost onc
   await story.expectDelivered();
 });
 
+it('starts a tick afresh after a server error, and hands out its work once', async () => {
+  const story = await Story.begin({ features: ONE });
+  story.github.faults.add({ match: /POST .*comments/, effect: { status: 502, performed: true } });
+  await story.tick();
+  expect(story.inFlight).toEqual(['build 10']);
+  expect(story.comments()).toHaveLength(3);
+  await story.expectAtRest();
+});
+
 it('fences a tick that stalls past its lease', async () => {
   const story = await Story.begin({ features: ONE });
   const stall = async () => {
