@@ -4,7 +4,6 @@ import type { Order } from '../core/work/order.js';
 import type { Result } from '../core/work/result.js';
 import { waitSentence } from '../report/waits.js';
 import { tick, type Ticked } from '../tick/tick.js';
-import { work } from '../worker/work.js';
 import type { World } from './connect.js';
 import type { Inputs } from './requests.js';
 
@@ -24,6 +23,8 @@ export async function startWork(
   order: Order,
   signal: AbortSignal,
 ): Promise<{ folder: string; finished: Promise<Result> }> {
+  // Most runs only tick, and need none of the worker.
+  const { work } = await import('../worker/work.js');
   const folder = await world.folders.start(order.hold.id);
   return { folder, finished: work(order, { mirror: world.mirror, kit: world.kit, folder, now: world.now(), signal }) };
 }

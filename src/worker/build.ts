@@ -19,16 +19,21 @@ import { lastWords, type Workshop } from './workshop.js';
 
 export type Findings = Pick<Result, 'base' | 'tree' | 'evidence' | 'blocked' | 'revealed'>;
 
-/** Bundles what the agent has left, however its passes ended. */
-async function handIn(recorder: Recorder, examiner: Examiner, folder: string, found: Findings): Promise<void> {
+/** Bundles what the agent has left, however its passes ended, and returns what is wrong with it beyond its tests. */
+async function handIn(
+  recorder: Recorder,
+  examiner: Examiner,
+  folder: string,
+  found: Findings,
+): Promise<string | undefined> {
   const tree = await recorder.capture();
-  if ((await recorder.changed(tree)).length === 0) return;
+  if ((await recorder.changed(tree)).length === 0) return undefined;
   const objection = await examiner.objection(tree);
-  if (objection === LEAK) throw new Failure('unavailable', `${LEAK}, so it was thrown away`);
+  if (objection === LEAK) return `${LEAK}, so it was thrown away`;
   await recorder.bundle(tree, join(folder, BUNDLE_FILE));
   found.tree = tree;
   found.evidence = examiner.evidence.get(tree);
-  if (objection && !found.blocked) throw new Failure('unavailable', objection);
+  return objection;
 }
 
 /** Builds or repairs a Trace. It fills in `found` as it goes, so that a failure loses nothing that came before it. */
@@ -43,7 +48,7 @@ export async function build(
   const source = await sourceOf(order, site);
   const baseline = order.soundBase ? undefined : await checkBase(shop, { source, commit: hold.base, settings: engine });
   if (baseline && baseline.state !== 'none') found.base = shop.secrets.maskAll(baseline.evidence);
-  if (baseline?.state === 'red') return;
+  if (found.base?.passed === false) return;
 
   const suites = suitesFor(engine);
   const checkout = await shop.checkOut(source, hold.base, ...(carry ? [carry] : []));
@@ -66,14 +71,15 @@ export async function build(
     traceBrief(order.brief, await readInstructions(source, order.policy), tests),
     carry && earlierWork(conflicts, start.failure?.text),
   );
-  try {
-    const job = { checkout, brief, start, most: engine.max_passes, inspect: examiner.inspect.bind(examiner) };
-    const { end, message, revealed } = await runPasses(session, job);
-    found.blocked = message.blocked;
-    found.revealed = revealed;
-    // An agent that says there is more to do is believed, whatever the tests say.
-    if (message.marker && end !== 'done' && end !== 'blocked') throw new Failure('unavailable', WHY_ENDED[end]);
-  } finally {
-    await handIn(recorder, examiner, site.folder, found);
-  }
+  const job = { checkout, brief, start, most: engine.max_passes, inspect: examiner.inspect.bind(examiner) };
+  let objection: string | undefined;
+  const { end, message, revealed } = await runPasses(session, job).finally(async () => {
+    objection = await handIn(recorder, examiner, site.folder, found);
+  });
+  found.blocked = message.blocked;
+  found.revealed = revealed;
+  if (end === 'blocked') return;
+  // An agent that says there is more to do is believed, whatever the tests say.
+  const problem = objection ?? (message.marker && end !== 'done' ? WHY_ENDED[end] : undefined);
+  if (problem) throw new Failure('unavailable', problem);
 }

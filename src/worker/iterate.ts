@@ -1,5 +1,5 @@
-import { cp } from 'node:fs/promises';
-import { join } from 'node:path';
+import { cp, lstat, realpath } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import type { Blocked } from '../core/ledger/ledger.js';
 import type { End, State } from '../core/passes/passes.js';
 import { readOutput } from '../core/proof/output.js';
@@ -45,8 +45,13 @@ function failureOf(test: string, { code, output }: Exit): State['failure'] {
 /** A checkout that is ready to run: by the setup command or, with none, by a copy of what the clone has installed. */
 async function prepare(shop: Workshop, clone: Clone, source: string, commit: string): Promise<[string, Exit?]> {
   const checkout = await shop.checkOut(source, commit);
-  for (const folder of shop.engine.setup ? [] : await dependencyFolders(clone))
-    await cp(join(clone.root, folder), join(checkout, folder), { recursive: true, verbatimSymlinks: true });
+  for (const folder of shop.engine.setup ? [] : await dependencyFolders(clone)) {
+    const to = resolve(checkout, folder);
+    // The tree is the agent's, and a link in it could lead this copy out of the checkout.
+    const direct = (await realpath(dirname(to)).catch(() => '')) === dirname(to);
+    if (direct && !(await lstat(to).catch(() => false)))
+      await cp(join(clone.root, folder), to, { recursive: true, verbatimSymlinks: true });
+  }
   return [checkout, await shop.setUp(checkout)];
 }
 

@@ -4,7 +4,9 @@ import { Fault, keyFor, type Kit } from './kit.js';
 
 /** Anything shorter is a placeholder, and masking it would garble ordinary text. */
 const SHORTEST = 8;
-const SECRET_NAME = /TOKEN|SECRET|KEY|PASS|CREDENTIAL|AUTH/i;
+const SECRET_NAME = /(TOKEN|SECRET|KEY|PASS(WORD)?|CREDENTIALS?)$/i;
+/** A test database's password is often a word that the code also uses, such as `postgres`. */
+const WORD = /^[a-z]{1,15}$/i;
 const URL_PASSWORD = /:\/\/[^/\s]*:[^/\s]+@/;
 
 /** Values that must be in no result, transcript or commit: the engine's own, and the secret ones that `engine.env` shares. */
@@ -22,7 +24,7 @@ export class Secrets {
           'Take it out of `engine.env` in `.plate`.',
         );
       }
-      return SECRET_NAME.test(name) || URL_PASSWORD.test(value) ? [value] : [];
+      return (SECRET_NAME.test(name) && !WORD.test(value)) || URL_PASSWORD.test(value) ? [value] : [];
     });
     this.values = [...ours, ...shared.filter(long)].sort((a, b) => b.length - a.length);
   }

@@ -1,8 +1,10 @@
 import { Failure } from '../core/failure.js';
-import { total, type Usage } from '../core/ledger/ledger.js';
+import { total } from '../core/ledger/ledger.js';
+import { oneLine } from '../core/text.js';
+import type { Result } from '../core/work/result.js';
 import type { Agent } from './agents/index.js';
 import { Fault } from './kit.js';
-import { chargeFor, type Meter } from './meter/meter.js';
+import type { Meter } from './meter/meter.js';
 import type { Exit } from './process.js';
 import { homeOf, type Workshop } from './workshop.js';
 
@@ -72,14 +74,15 @@ export class Session {
     );
   }
 
-  /** Closes the meter. Null stands for an agent that may have reached a model some other way, and is charged its hold. */
-  async close(): Promise<Usage | null> {
-    const usage = await this.meter.close();
-    const { metered, ...cost } = chargeFor(
-      usage,
-      { tokens: 0, usd: 0 },
-      this.agent.name === 'command' && this.passes > 0,
-    );
-    return metered ? total([cost]) : null;
+  /** Closes the meter. A command that never used it may have reached a model some other way, and is charged its hold. */
+  async close(): Promise<Pick<Result, 'usage' | 'passes' | 'unpriced'>> {
+    const { passes } = this;
+    const { requests, unpriced, ...spent } = await this.meter.close();
+    const unmetered = this.agent.name === 'command' && passes > 0 && requests === 0;
+    return {
+      usage: unmetered ? null : total([spent]),
+      passes,
+      ...(unpriced[0] && { unpriced: oneLine(unpriced[0], 100) }),
+    };
   }
 }

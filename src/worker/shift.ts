@@ -23,7 +23,7 @@ export interface Shift extends Assignment {
   transcript: string;
 }
 
-export type Outcome = Pick<Result, 'usage' | 'passes' | 'fault' | 'problem' | 'refusedHosts'>;
+export type Outcome = Pick<Result, 'usage' | 'passes' | 'unpriced' | 'fault' | 'problem' | 'refusedHosts'>;
 
 let installing: Promise<void> | undefined;
 
@@ -81,8 +81,7 @@ export function runAgentShift(
       try {
         await task(shop, session);
       } finally {
-        outcome.usage = await session.close();
-        outcome.passes = session.passes;
+        Object.assign(outcome, await session.close());
       }
     }),
   );

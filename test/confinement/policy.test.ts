@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { explainRefusals } from '../../src/worker/confinement/index.js';
+import { refusalNote } from '../../src/core/work/verdict.js';
 import { hostList } from '../../src/worker/confinement/network/hosts.js';
 import { Policy } from '../../src/worker/confinement/network/policy.js';
 import { registriesAt } from '../../src/worker/confinement/registries/registry.js';
@@ -53,8 +53,8 @@ test('refusals are named once, as `engine.hosts` takes them, and cannot mark up 
   const policy = policyFor();
   for (const port of [443, 80, 8443]) policy.noteRefusal({ name: 'a.test', port });
   policy.noteRefusal({ name: '`b`.test', port: 443 });
-  expect(explainRefusals([...policy.refused])).toBe(
-    'Confinement refused `a.test`, `a.test:8443`. Add any that the work needs to `engine.hosts` in `.plate`.',
+  expect(refusalNote({ refusedHosts: [...policy.refused] })).toBe(
+    ' (confinement refused `a.test`, `a.test:8443`; `engine.hosts` allows more)',
   );
   for (let port = 2000; port < 2100; port++) policy.noteRefusal({ name: 'a.test', port });
   expect(policy.refused.size).toBe(20);

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { chargeFor } from '../../src/worker/meter/meter.js';
 import { ask, latch, metered, PROTOCOLS } from './client.js';
 
 const tokens = { input: 100, cacheRead: 501, output: 30 };
@@ -66,13 +65,4 @@ describe('dollars', () => {
     await send('anthropic', { extra: { model } });
     expect(meter.usage()).toMatchObject({ usd: expect.closeTo(microdollars / 1e6, 9), unpriced });
   });
-});
-
-test('an agent that could bypass the meter and never used it is charged its hold', async () => {
-  const hold = { tokens: 5000, usd: 2 };
-  const { meter, send } = await metered(hello);
-  expect(chargeFor(meter.usage(), hold, true)).toEqual({ ...hold, metered: false });
-  expect(chargeFor(meter.usage(), hold, false)).toEqual({ tokens: 0, usd: 0, metered: true });
-  await send('chat');
-  expect(chargeFor(meter.usage(), hold, true)).toMatchObject({ tokens: 181, metered: true });
 });

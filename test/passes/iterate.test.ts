@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { folderWith } from '../confinement/rig/folders.js';
 import { action } from '../hosts/programs.js';
 import { Story } from '../scenarios/story.js';
 import { project } from './project.js';
@@ -30,6 +31,13 @@ it("shows the agent installed packages, but not the clone's other ignored files,
   const { transcript } = await iterate('grep -rh -e installed -e can.ry .', prepare, 'cat node_modules/a');
   expect(transcript).toContain('installed\n');
   expect(transcript).not.toContain('canary');
+});
+
+it('copies installed packages through no link that the agent made', async () => {
+  const outside = folderWith();
+  const prepare = 'mkdir -p app/node_modules; touch app/index.js app/node_modules/a; git add app/index.js';
+  const { report } = await iterate(`rm -r app; ln -s '${outside}' app`, prepare, 'test -L app');
+  expect([report.met, readdirSync(outside)]).toEqual([true, []]);
 });
 
 it('fails when the agent only says that it is done', async () => {

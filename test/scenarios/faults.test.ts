@@ -26,6 +26,13 @@ it('reports a red base before any token is spent, tests it once, and goes on whe
   await story.expectDelivered();
 });
 
+it('spends nothing where the JUnit report that the settings name is never written', async () => {
+  const story = await Story.begin({ features: ONE, engine: { junit: 'junit.xml' } });
+  await story.run();
+  expect(story.waits).toContain('wrote no JUnit report to `junit.xml`');
+  expect(story.agentRuns).toEqual([]);
+});
+
 it('reports a flake, which costs no pass and no attempt', async () => {
   const story = await Story.begin({ features: ONE, engine: { max_attempts: 1 } });
   const flag = JSON.stringify(join(story.folder, 'fail-once'));

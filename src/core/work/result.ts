@@ -22,6 +22,8 @@ export interface Result {
   /** The tests on the hold's base, where they were run. If they failed, no agent was started. */
   base?: Evidence;
   passes?: number;
+  /** A model that was charged the fallback price. */
+  unpriced?: string;
   /** What stopped it, where that is no fault of the work. */
   fault?: { reason: string; fix: string };
   /** Why the work stopped short. */
@@ -66,6 +68,7 @@ export const readResult = reader<Result>({
     passes: { type: 'integer', minimum: 0 },
     fault: { type: 'object', required: ['reason', 'fix'], properties: { reason: sentence, fix: sentence } },
     problem: sentence,
+    unpriced: upTo(100),
     refusedHosts: { type: 'array', maxItems: 5, items: upTo(100) },
     blocked: {
       type: 'object',

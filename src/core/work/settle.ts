@@ -87,6 +87,9 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
     issue,
     says +
       (flaky.length > 0 ? ` The suite is flaky: ${flakes || 'it'} failed once, then passed.` : '') +
+      (result.unpriced
+        ? ` ${quote(result.unpriced)} has no known price, so it is charged a high one; set \`engine.prices\`.`
+        : '') +
       (result.usage ? '' : ' Its agent is not metered, so it is charged its hold.'),
     ...file(snapshot, hold, result),
     ...effects,

@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect, type World } from '../../app/connect.js';
 import { runCycles, sayWaits } from '../../app/cycle.js';
-import { defaultPlate, iterate } from '../../app/iterate.js';
 import { prepareJob, type Upload, workJob } from '../../app/job.js';
 import { status, tick, type Ticked, wake } from '../../app/requests.js';
 import { explain, Failure } from '../../core/failure.js';
@@ -47,6 +46,7 @@ async function iterateHere(world: World, goal: ActionInputs['goal']): Promise<vo
     world.say('Started the agent on its goal.');
     return;
   }
+  const { defaultPlate, iterate } = await import('../../app/iterate.js');
   const plate = await defaultPlate(world);
   const report = await iterate({ ...goal, cwd: workspace(), plate, kit: world.kit, signal: interruption() });
   for (const line of iterateLines(report)) world.say(line);

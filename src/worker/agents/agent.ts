@@ -1,7 +1,8 @@
+import { AGENT_NAMES } from '../../core/config/worker-options.js';
 import type { Meter } from '../meter/meter.js';
 import type { Run } from '../process.js';
 
-export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'copilot'] as const;
+export { AGENT_NAMES };
 export type AgentName = (typeof AGENT_NAMES)[number];
 
 export interface AgentSettings {

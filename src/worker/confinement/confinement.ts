@@ -31,10 +31,3 @@ export interface Confinement {
   /** Stops commands that are still confined, closes the network and removes our files. */
   close(): Promise<void>;
 }
-
-/** A sentence for the report of work that failed, or nothing when no host was refused. */
-export function explainRefusals(hosts: readonly string[]): string {
-  if (hosts.length === 0) return '';
-  const names = hosts.map((host) => `\`${host}\``).join(', ');
-  return `Confinement refused ${names}. Add any that the work needs to \`engine.hosts\` in \`.plate\`.`;
-}

@@ -3,7 +3,7 @@ import type { Confinement, ConfinementOptions } from './confinement.js';
 import { openUnconfined } from './unconfined.js';
 
 export { installConfinement, requireBubblewrap } from './availability.js';
-export { explainRefusals, type Confinement, type ConfinementOptions } from './confinement.js';
+export type { Confinement, ConfinementOptions } from './confinement.js';
 
 /**
  * Prepares to run code that we do not trust; see docs/confinement.md. Open one for each work item, after any setup

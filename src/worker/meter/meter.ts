@@ -82,12 +82,3 @@ export async function startMeter(options: MeterOptions): Promise<Meter> {
   const { serve } = await import('./server.js');
   return serve(options);
 }
-
-/**
- * What to settle. `mayBypass` says that the agent could have reached a model by itself: a `command` that is unconfined
- * or has hosts of its own. If such an agent never used the meter, it is charged its hold.
- */
-export function chargeFor(usage: Usage, hold: Hold, mayBypass: boolean): Cost & { metered: boolean } {
-  if (mayBypass && usage.requests === 0) return { tokens: hold.tokens, usd: hold.usd ?? 0, metered: false };
-  return { tokens: usage.tokens, usd: usage.usd, metered: true };
-}
