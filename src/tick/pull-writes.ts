@@ -56,7 +56,7 @@ export async function writePull(world: World, snapshot: Snapshot, write: PullWri
   switch (write.kind) {
     case 'openPull':
       await openPull(world, snapshot, write);
-      break;
+      return { kind: 'item', issue: write.issue, set: { dossier: undefined } };
     case 'retarget':
       await retarget(github, write.pull, write.base);
       break;
