@@ -41,6 +41,28 @@ it('builds the Skeleton alone, then #11 and #12 side by side, and stacks them in
   await story.expectDelivered();
 });
 
+it('rebases #12 onto a sibling that merged while it was building, so that #13 starts from both', async () => {
+  const story = await Story.begin({ features: [FOUR] });
+  await story.tick();
+  await story.work();
+  await story.tick();
+  story.ci();
+  await story.tick();
+  await story.work(11);
+  await story.tick();
+  story.ci();
+  await story.tick();
+  expect(story.pulls).toEqual(['10 on 2 merged', '11 on 2 merged']);
+
+  await story.work(12);
+  await story.tick();
+  expect(story.inFlight).toEqual(['verify 12']);
+
+  await story.run();
+  expect(story.agentRuns).toEqual(['build 10', 'build 11', 'build 12', 'build 13']);
+  await story.expectDelivered();
+});
+
 it('merges bottom-up only as reviews arrive, and closes issues only once their commits reach the target', async () => {
   const story = await Story.begin({ features: [{ number: 2, traces: [10, 11] }] });
   const { writer, admin } = story.github;

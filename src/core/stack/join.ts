@@ -10,7 +10,7 @@ import { branchName } from './branches.js';
 import type { Stack } from './chain.js';
 import { whyNotGreen } from './green.js';
 import { labelsBehind } from './land.js';
-import { branchOf, isProved, openPullOf } from './progress.js';
+import { branchOf, isProved, mergedInto, openPullOf } from './progress.js';
 
 function publish(stack: Stack, trace: Trace, saved: Saved): Move {
   const { snapshot, epic, feature, root, rootExists, pulls, tip } = stack;
@@ -36,7 +36,7 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
 
 /** Takes built work through a rebase and a test run, where it needs them, to its pull request. */
 function join(stack: Stack, trace: Trace): Move {
-  const { snapshot, epic, root, tip } = stack;
+  const { snapshot, epic, feature, root, tip } = stack;
   const issue = trace.number;
   const { saved } = snapshot.ledger.items[issue] ?? {};
   const pushed = branchOf(snapshot, issue)?.oid;
@@ -54,7 +54,9 @@ function join(stack: Stack, trace: Trace): Move {
   // A branch that someone else pushed, or pushed to, wins over what we saved.
   if (!saved || (pushed && pushed !== saved.head && pushed !== saved.replaces)) return replay(pushed ?? '');
   // The root may move on at any time; the bottom pull request catches up when it is about to merge.
-  const onRoot = tip === root && saved.on === root.name;
+  // A sibling's work cannot wait until then, since the next Trace starts from this one.
+  const followsSibling = feature.traces.some(({ number }) => mergedInto(snapshot, number));
+  const onRoot = tip === root && saved.on === root.name && !followsSibling;
   if (saved.base !== tip.oid && !onRoot) return replay(saved.head, saved.base);
   if (isProved(snapshot, saved.tree)) return publish(stack, trace, saved);
   return want(snapshot, { kind: 'verify', issue, epic: epic.number, base: saved.head, on: tip.name });
