@@ -55,7 +55,7 @@ function join(stack: Stack, trace: Trace): Move {
   if (!saved || (pushed && pushed !== saved.head && pushed !== saved.replaces)) return replay(pushed ?? '');
   // The root may move on at any time; the bottom pull request catches up when it is about to merge.
   // A sibling's work cannot wait until then, since the next Trace starts from this one.
-  const followsSibling = feature.traces.some(({ number }) => mergedInto(snapshot, number));
+  const followsSibling = feature.traces.some(({ number, state }) => state === 'done' || mergedInto(snapshot, number));
   const onRoot = tip === root && saved.on === root.name && !followsSibling;
   if (saved.base !== tip.oid && !onRoot) return replay(saved.head, saved.base);
   if (isProved(snapshot, saved.tree)) return publish(stack, trace, saved);
