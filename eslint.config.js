@@ -30,5 +30,7 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  // In a test, a value that is missing after all fails the test, which is what we want.
+  { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { files: PURE_LAYERS.map((layer) => `src/${layer}/**/*.ts`), rules: purityRules },
 );
