@@ -10,7 +10,7 @@ import { branchName } from './branches.js';
 import type { Stack } from './chain.js';
 import { whyNotGreen } from './green.js';
 import { labelsBehind } from './land.js';
-import { branchOf, isProved, needsReview, openPullOf } from './progress.js';
+import { branchOf, isProved, mergedInto, needsReview, openPullOf } from './progress.js';
 import { signFirst } from './update.js';
 
 function publish(stack: Stack, trace: Trace, saved: Saved): Move {
@@ -40,7 +40,7 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
 
 /** Takes built work through a rebase and a test run, where it needs them, to its pull request. */
 function join(stack: Stack, trace: Trace): Move {
-  const { snapshot, epic, root, tip } = stack;
+  const { snapshot, epic, feature, root, tip } = stack;
   const issue = trace.number;
   const { saved } = snapshot.ledger.items[issue] ?? {};
   const pushed = branchOf(snapshot, issue)?.oid;
@@ -57,7 +57,9 @@ function join(stack: Stack, trace: Trace): Move {
   // A branch that someone else pushed, or pushed to, wins over what we saved.
   if (!saved || (pushed && pushed !== saved.head && pushed !== saved.replaces)) return replay(pushed ?? '');
   // The root may move on at any time; the bottom pull request catches up when it is about to merge.
-  const onRoot = tip === root && saved.on === root.name;
+  // A sibling's work cannot wait until then, since the next Trace starts from this one.
+  const followsSibling = feature.traces.some(({ number, state }) => state === 'done' || mergedInto(snapshot, number));
+  const onRoot = tip === root && saved.on === root.name && !followsSibling;
   if (saved.base !== tip.oid && !onRoot) return replay(saved.head, saved.base);
   if (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree))
     return signFirst(snapshot, issue, saved) ?? publish(stack, trace, saved);
