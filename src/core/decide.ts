@@ -66,7 +66,9 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
   return {
     steps: fresh.find((steps) => steps.length > 0) ?? [],
     waits: [...waits, ...waitsIn([...asking, ...announcing])],
-    lookAgain: ready.flat().length > 0 || (reach !== 'requests' && waits.some(({ until }) => until === 'soon')),
+    lookAgain:
+      ready.flat().length > 0 ||
+      (reach !== 'requests' && waits.some(({ until, doubtful }) => doubtful ?? until === 'soon')),
     moreReady: stages.some(({ steps, reached }) => !reached && steps.length > 0),
   };
 }

@@ -78,6 +78,8 @@ export interface Wait {
   issue?: number;
   /** What ends it: a person, an event or the schedule, or a few seconds. */
   until: 'person' | 'event' | 'soon';
+  /** It may be no more than GitHub's lag, which ends with no event, so it is also looked at again within seconds. */
+  doubtful?: boolean;
   /** What waits, where that is neither an issue nor the whole engine. */
   what?: string;
   reason: string;

@@ -37,7 +37,7 @@ it('parks a blocked Trace at no attempt, then goes on from its work', async () =
   await story.run();
   const blocked = { question: 'Ask @all, round up?', options: ['Up', 'Down'], context: 'No rule' };
   expect(story.ledger.items[10]).toMatchObject({ attempts: 0, blocked });
-  expect(story.waits).toContain('blocked by `No rule`, and needs: `Ask @all, round up?` (`Up` or `Down`)');
+  expect(story.waits).toContain('question 1 is open. The agent of #10 asks: `Ask @all, round up?` It adds: `No rule`');
   await story.expectAtRest();
 
   story.script(10, 'build');

@@ -68,8 +68,8 @@ it('reorders and re-batches unstarted Traces, opens an issue for a new item, and
   const { writer, faults } = story.github;
   const before = writer.issue(2).body!;
   faults.add({ match: /POST \S+\/issues$/, effect: 'drop-reply' });
-  await expect(story.tick()).rejects.toThrow('cannot be reached');
   await story.tick();
+  expect(story.log.join()).toContain('Starting the tick again');
 
   const [made, ...twins] = writer.issues('open').filter(({ number }) => number > 13);
   expect(twins).toEqual([]);

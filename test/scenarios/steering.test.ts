@@ -87,6 +87,20 @@ it('pauses all new work and merges until it is resumed', async () => {
   await story.expectDelivered();
 });
 
+it('does nothing more in a Feature that is skipped, until it is retried', async () => {
+  const story = await Story.begin({ features: ONE });
+  await story.run({ until: () => story.pulls.length > 0 });
+  story.github.writer.comment(EPIC, '/plate skip #2');
+  await story.run();
+  expect(story.pulls).toEqual(['10 on main']);
+  expect(story.waits).toContain('#2 waits: `writer` skipped it');
+  await story.expectAtRest();
+
+  story.github.writer.comment(EPIC, '/plate retry #2');
+  await story.tick();
+  await story.expectDelivered();
+});
+
 it('answers a command that it cannot carry out, once', async () => {
   const story = await Story.begin({ features: ONE, approved: false });
   story.github.writer.comment(10, '/plate go');

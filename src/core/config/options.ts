@@ -122,7 +122,7 @@ export const engine = {
     hold_tokens: {
       type: 'integer',
       minimum: 1,
-      description: 'Tokens held for one agent run. Absent, `per_cycle / max_parallel`, and at most 300,000.',
+      description: 'Tokens held for one agent run. Absent, `per_cycle / max_parallel`, and at most `daily` or 300,000.',
     },
     hold_usd: {
       type: 'number',
@@ -149,7 +149,7 @@ export const options = {
       title: '"1.0", "1.1" or "1.2"',
       type: 'string',
       pattern: '^1\\.[0-2](\\.\\d+)?$',
-      description: "PLATE's file version.",
+      description: "Required. PLATE's file version: `1.0`, `1.1` or `1.2`, in quotes.",
     },
     autonomy,
     engine,

@@ -1,92 +1,17 @@
-import { type Doubt, type Effect, note, record, type Step, step } from '../effects.js';
+import { type Doubt, note, record, type Step, step } from '../effects.js';
 import { Failure } from '../failure.js';
-import { answerQuestion } from '../questions/answers.js';
 import { exceeds } from '../risk/levels.js';
-import { standingTolerance, stopOf, toleranceFor, TURN_ON } from '../risk/tolerance.js';
+import { standingTolerance } from '../risk/tolerance.js';
 import { mayWrite, type Snapshot } from '../snapshot.js';
-import { locate } from '../spec/tree.js';
-import { issueList, quote } from '../text.js';
+import { quote } from '../text.js';
 import { after } from '../time.js';
-import { approve, keepApproval, objection, offer, outsideText } from './approval.js';
-import { COMMAND_WINDOW, type Command, namesEpic, type Request } from './commands.js';
-
-interface Answer {
-  text: string;
-  effects?: Effect[];
-}
-
-const USAGE =
-  'The commands are `/plate plan`, `/plate go`, `/plate answer N text`, `/plate retry #N`, `/plate skip #N`, `/plate pause` and `/plate resume`.';
-const FORGET_REFUSALS = record({ kind: 'ledger', set: { refusals: {}, fault: undefined, bases: undefined } });
-
-function answerOnEpic(
-  snapshot: Snapshot,
-  { name, subject }: Pick<Request, 'name' | 'subject'>,
-  { by, at }: Pick<Command, 'by' | 'at'>,
-): Answer {
-  const epic = snapshot.epics.find(({ number }) => number === subject);
-  if (!epic) return { text: snapshot.notEpics.get(subject) ?? USAGE };
-  const show = record({ kind: 'epic', issue: subject, set: { shown: undefined, offered: offer(snapshot, epic) } });
-  if (name === 'plan') return { text: '', effects: [show] };
-  const refusal = objection(epic, snapshot.epics);
-  if (refusal) return { text: refusal, effects: [show] };
-  const stop = stopOf(snapshot);
-  const off = toleranceFor(snapshot, subject) === 'off' ? `, but the risk tolerance is \`off\`. ${TURN_ON}` : '.';
-  const approval = approve(snapshot, epic, by, at);
-  const changed = Object.keys(outsideText(snapshot, epic))
-    .map(Number)
-    .filter((issue) => !approval.outside[issue]);
-  const except =
-    changed.length > 0
-      ? ` That leaves out ${issueList(changed)}, edited meanwhile: read it, then comment \`/plate go\` again.`
-      : '';
-  return {
-    text: `Approved #${subject} for ${quote(by)}${stop ? `, but ${stop.reason}. ${stop.fix ?? ''}` : off}${except}`,
-    effects: [record({ kind: 'epic', issue: subject, set: { approval, offered: undefined } }), FORGET_REFUSALS],
-  };
-}
-
-function answer(snapshot: Snapshot, doubts: readonly Doubt[], request: Request, command: Command): Answer {
-  const { name, subject } = request;
-  if (name === 'answer')
-    return answerQuestion(snapshot.ledger, doubts, request.named ? subject : undefined, request.text);
-  if (namesEpic(request)) return answerOnEpic(snapshot, request, command);
-  if (name === 'pause') {
-    return {
-      text: 'Paused all new work and merges. `/plate resume` continues.',
-      effects: [record({ kind: 'ledger', set: { paused: { by: command.by } } })],
-    };
-  }
-  if (name === 'resume') return { text: 'Resumed.', effects: [record({ kind: 'ledger', set: { paused: undefined } })] };
-  if (name !== 'retry' && name !== 'skip') return { text: `${quote(`/plate ${name}`, 40)} is not a command. ${USAGE}` };
-  const epic = locate(snapshot.epics, subject)?.epic.number;
-  if (!epic)
-    return { text: `#${subject} is not a Trace or Feature of a planned Epic. Name one, as in \`/plate ${name} #12\`.` };
-  if (name === 'skip') {
-    const parked = {
-      reason: `${quote(command.by)} skipped it`,
-      fix: `Comment \`/plate retry #${subject}\` to build it, or close it as not planned.`,
-    };
-    return { text: `Skipped #${subject}.`, effects: [note(subject, { epic, parked })] };
-  }
-  const cleared = {
-    epic,
-    attempts: 0,
-    tokens: 0,
-    parked: undefined,
-    blocked: undefined,
-    task: undefined,
-    conflict: undefined,
-    tried: undefined,
-    queued: undefined,
-    failed: undefined,
-  };
-  return { text: `#${subject} will be tried again.`, effects: [note(subject, cleared), FORGET_REFUSALS] };
-}
+import { keepApproval, objection, offer } from './approval.js';
+import { COMMAND_WINDOW, type Command } from './commands.js';
+import { respond, respondOnEpic } from './responses.js';
 
 function handle(snapshot: Snapshot, doubts: readonly Doubt[], command: Command): Step {
-  const answers = command.requests.map((request) => answer(snapshot, doubts, request, command));
-  const text = answers
+  const responses = command.requests.map((request) => respond(snapshot, doubts, request, command));
+  const text = responses
     .map((one) => one.text)
     .join(' ')
     .trim();
@@ -98,7 +23,7 @@ function handle(snapshot: Snapshot, doubts: readonly Doubt[], command: Command):
   return step(
     command.issue,
     text || undefined,
-    ...answers.flatMap(({ effects }) => effects ?? []),
+    ...responses.flatMap(({ effects }) => effects ?? []),
     record({ kind: 'ledger', set: { commands } }),
   );
 }
@@ -157,7 +82,7 @@ function recordInputs(snapshot: Snapshot): Step | undefined {
 function recordApproval(snapshot: Snapshot): Step | undefined {
   const { epic, approve: at } = snapshot.run;
   if (!epic || !at || (snapshot.ledger.epics[epic]?.approval?.at ?? '') >= at) return undefined;
-  const { text, effects = [] } = answerOnEpic(snapshot, { name: 'go', subject: epic }, { by: snapshot.identity, at });
+  const { text, effects = [] } = respondOnEpic(snapshot, { name: 'go', subject: epic }, { by: snapshot.identity, at });
   // The comment shows who approved, and starts the repository's workflow.
   return step(epic, text, ...effects, { kind: 'sayGo', issue: epic });
 }

@@ -46,8 +46,6 @@ export function hasStarted(snapshot: Snapshot, { traces }: Feature): boolean {
 /** Why none of a Feature's Traces may start, if so. `busy` are the Features that have started and not merged. */
 export function whyFeatureWaits({ snapshot, epic, feature }: Stack, busy: readonly Feature[]): Wait | undefined {
   const { number } = feature;
-  const parked = snapshot.ledger.items[number]?.parked;
-  if (parked) return askPerson(number, parked.reason, parked.fix);
   const reserved = whyHumanOnly(snapshot, [...epic.labels, ...feature.labels], []);
   if (reserved)
     return askPerson(number, `it or its Epic is a person's: ${reserved}`, 'Build it by hand, or remove the label.');
@@ -70,4 +68,10 @@ export function whyFeatureWaits({ snapshot, epic, feature }: Stack, busy: readon
         `it may share files with ${issueList(rivals.map((rival) => rival.number))}, which has not merged`,
       )
     : undefined;
+}
+
+/** The wait of an issue that a person skipped or the engine set aside. */
+export function whyParked({ ledger }: Snapshot, issue: number): Wait | undefined {
+  const parked = ledger.items[issue]?.parked;
+  return parked && askPerson(issue, parked.reason, parked.fix);
 }

@@ -9,7 +9,7 @@ import { whenClosed } from '../stack/closed.js';
 import { branchOf, endedPullOf, failureOf, needsReview } from '../stack/progress.js';
 import { quote } from '../text.js';
 import { whenSpent } from '../work/want.js';
-import { whyUnapproved } from './gates.js';
+import { whyParked, whyUnapproved } from './gates.js';
 import { schedule, type Slot } from './order.js';
 import { hasJoined, isLabelledBuilt } from './standing.js';
 
@@ -37,7 +37,7 @@ function whyAside(stack: Stack, trace: Trace): Move | undefined {
   const { parked, task, saved, conflict } = snapshot.ledger.items[number] ?? {};
   const closed = endedPullOf(snapshot, number);
   if (closed) return whenClosed(stack, trace, closed);
-  if (parked) return askPerson(number, parked.reason, parked.fix);
+  if (parked) return whyParked(snapshot, number);
   if (task) return askPerson(number, 'only a person may make this change', `Do Task #${task}.`);
   const unapproved = whyUnapproved(snapshot, epic, trace);
   if (unapproved) return unapproved;

@@ -3,7 +3,7 @@ import { reaim } from '../reaim/reaim.js';
 import { reviewSpec } from '../review/review.js';
 import { stopOf } from '../risk/tolerance.js';
 import { blockersOf } from '../schedule/blockers.js';
-import { hasStarted, whyEpicWaits, whyFeatureWaits, whyUnapproved } from '../schedule/gates.js';
+import { hasStarted, whyEpicWaits, whyFeatureWaits, whyParked, whyUnapproved } from '../schedule/gates.js';
 import { coveringEpic, featuresBuiltBy } from '../schedule/roots.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Feature, Trace } from '../spec/tree.js';
@@ -27,7 +27,7 @@ function* lifecycleLabels({ snapshot }: Stack, { number, labels, state }: Trace)
 
 function* advance(stack: Stack, busy: readonly Feature[]): Generator<Move> {
   const { snapshot, epic, feature } = stack;
-  const fault = whyUnapproved(snapshot, epic, feature) ?? stack.fault;
+  const fault = whyParked(snapshot, feature.number) ?? whyUnapproved(snapshot, epic, feature) ?? stack.fault;
   if (fault) {
     yield fault;
     return;

@@ -68,7 +68,7 @@ export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, f
   if (!chosen && expected.length === 0) {
     return askPerson(
       issue,
-      `no check is expected on ${here}, and none is not green`,
+      `no required check or CI workflow was found for ${here}, so nothing shows that it is green`,
       'Name your checks in `engine.checks` in `.plate`, or set it to `[]` to rely on `plate/verify` alone.',
     );
   }
@@ -83,5 +83,7 @@ export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, f
   const absent = expected.filter((one) => one.seen.length === 0 && (final || !(held || one.skipped)));
   if (absent.length === 0) return undefined;
   const fix = 'If it never does, correct `engine.checks` in `.plate`, or push to the branch to start CI.';
-  return { ...waitFor('event', issue, `${names(absent)} has not reported on ${here}`), fix };
+  // A run takes a moment to appear, and one that is held for approval never completes to wake us.
+  const doubtful = runsOf(pull).length === 0 && workflowsFor(snapshot, pull, pull.base).length > 0;
+  return { ...waitFor('event', issue, `${names(absent)} has not reported on ${here}`), fix, doubtful };
 }

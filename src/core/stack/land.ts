@@ -1,6 +1,7 @@
 import { askPerson, type Move, type Wait, waitFor } from '../effects.js';
 import { whyTooRisky } from '../risk/pull-risk.js';
 import { toleranceFor } from '../risk/tolerance.js';
+import { whyParked } from '../schedule/gates.js';
 import type { Issue } from '../spec/issue.js';
 import { count } from '../text.js';
 import { want } from '../work/want.js';
@@ -51,8 +52,8 @@ function whyNotReviewed({ snapshot, issue, pull }: Landing): Wait | undefined {
 
 function whyLeftAlone({ snapshot, issue, pull }: Landing, { state }: Issue): Wait | undefined {
   const here = `pull request #${pull.number}`;
-  const parked = snapshot.ledger.items[issue]?.parked;
-  if (parked) return askPerson(issue, parked.reason, parked.fix);
+  const parked = whyParked(snapshot, issue);
+  if (parked) return parked;
   if (state !== 'open')
     return askPerson(
       issue,

@@ -23,7 +23,10 @@ export function merge({ rules, identity }: Snapshot, issue: number, pull: OpenPu
   if (pull.mergeState === 'unknown')
     return waitFor('soon', issue, `GitHub has not yet worked out whether ${here} can merge`);
   if (pull.mergeState !== 'ready')
-    return askPerson(issue, `a rule of ${base} blocks ${here}`, 'Meet the rule that its merge box names.');
+    return {
+      ...askPerson(issue, `a rule of ${base} blocks ${here}`, 'Meet the rule that its merge box names.'),
+      doubtful: true,
+    };
   // Merging it would merge all beneath it, and none of those has passed our gates.
   if (pull.native && pull.native.trunk !== pull.base)
     return askPerson(
