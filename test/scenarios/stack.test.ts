@@ -128,7 +128,8 @@ test('there is no t10', () => assert.ok(!existsSync('src/t10.mjs')));`,
     await story.run();
 
     expect(story.github.writer.pull(last.number)).toMatchObject({ state: 'open', head: { sha: last.head.sha } });
-    expect(story.waits).toContain('on top of `main`, the tests failed');
+    expect(story.waits).toContain('on top of `main`, the tests fail');
+    expect(story.waits).toContain('it has had 3 attempts');
     await story.expectAtRest();
   },
 );
@@ -169,7 +170,13 @@ it('resumes from labels and branches: what is labelled as built is never built a
   await story.run();
   expect(story.waits).toContain('#10 waits: it is labelled as built, but has no branch');
 
-  story.github.writer.commit('trace/10-my-own-slug', { 'src/t10.mjs': 'export const value = 10;\n' });
+  story.github.writer.commit('trace/10-my-own-slug', {
+    'src/t10.mjs': 'export const value = 10;\n',
+    'test/t10.test.mjs': `import assert from 'node:assert';
+import test from 'node:test';
+import { value } from '../src/t10.mjs';
+test('Step 10 works', () => assert.equal(value, 10));`,
+  });
   await story.run();
 
   expect(story.agentRuns).toEqual([]);

@@ -35,7 +35,7 @@ export function mend(landing: Landing, below: readonly OpenPull[], next: boolean
   const item = snapshot.ledger.items[issue];
   if (item?.repair) {
     const asking = item.repair.head === pull.head.oid ? blockedDoubt(snapshot, epic, issue) : undefined;
-    return asking ?? goOnRepairing(landing, item, item.repair);
+    return asking ?? goOnRepairing(landing, item.repair, item.saved);
   }
   const askew = isAskew(landing, below, next);
   if (toleranceFor(snapshot, epic, issue) === 'off')

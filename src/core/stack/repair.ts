@@ -1,5 +1,5 @@
 import { askPerson, type Move, note, step } from '../effects.js';
-import type { Item, Repair, Trouble } from '../ledger/ledger.js';
+import type { Repair, Saved, Trouble } from '../ledger/ledger.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import { quote } from '../text.js';
 import { want, whileWorking } from '../work/want.js';
@@ -28,21 +28,18 @@ function stands({ snapshot, issue, pull, onto }: Landing, { cause, top, head, ba
   return (cause === 'review' ? requestedChanges : redness)(snapshot, issue, pull) !== undefined;
 }
 
-function attempt(landing: Landing, repair: Repair, { saved }: Item): Move {
-  const { snapshot, epic, issue, pull } = landing;
-  const untested = repair.moved && saved && !failureOf(snapshot, issue, saved.tree);
-  const move = untested
-    ? want(snapshot, { kind: 'verify', issue, epic, base: saved.head, on: pull.branch })
-    : (whyByHand(landing, repair) ?? want(snapshot, { kind: 'repair', issue, epic, base: repair.base, on: repair.on }));
+function attempt(landing: Landing, repair: Repair): Move {
+  const { snapshot, epic, issue } = landing;
+  const move =
+    whyByHand(landing, repair) ?? want(snapshot, { kind: 'repair', issue, epic, base: repair.base, on: repair.on });
   return move.is === 'wait' && !move.reason.startsWith(repair.why)
     ? { ...move, reason: `${repair.why}, and ${move.reason}` }
     : move;
 }
 
 /** Takes an open repair through its attempts to the push. The branch changes only once the result is proved. */
-export function goOnRepairing(landing: Landing, item: Item, repair: Repair): Move {
-  const { snapshot, issue, pull, onto } = landing;
-  const { saved } = item;
+export function goOnRepairing(landing: Landing, repair: Repair, saved: Saved | undefined): Move {
+  const { snapshot, epic, issue, pull, onto } = landing;
   const working = whileWorking(snapshot, issue);
   if (working) return working;
   const here = `pull request #${pull.number}`;
@@ -65,7 +62,7 @@ export function goOnRepairing(landing: Landing, item: Item, repair: Repair): Mov
   }
   const misplaced = pull.base !== onto.name && repair.base !== onto.oid;
   if (good && !misplaced) return update(landing, saved, `Pushed the repair of ${here}.`, finished);
-  return !misplaced && stands(landing, repair)
-    ? attempt(landing, repair, item)
-    : step(issue, undefined, note(issue, over));
+  if (repair.moved && saved && !misplaced && !failureOf(snapshot, issue, saved.tree))
+    return want(snapshot, { kind: 'verify', issue, epic, base: saved.head, on: pull.branch });
+  return !misplaced && stands(landing, repair) ? attempt(landing, repair) : step(issue, undefined, note(issue, over));
 }

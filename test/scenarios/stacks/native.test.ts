@@ -43,18 +43,16 @@ it('starts a new native stack after the first has wholly merged', async () => {
 it('links and merges once when the replies are lost', async () => {
   const story = await Story.begin({ features: trunk(10, 11) });
   const release = story.github.protect({ requiredReviews: 1 });
-  story.github.faults.add({ match: 'POST /repos/acme/shop/stacks', effect: 'drop-reply' });
-  await expect(story.run()).rejects.toThrow('cannot be reached');
+  const faults = [/^POST .*\/stacks$/, /^PUT .*merge-async$/].map((match) =>
+    story.github.faults.add({ match, effect: 'drop-reply' }),
+  );
   await story.run();
   expect(nativeStacks(story)).toEqual([[10, 11]]);
+  expect(requests(story, /stacks/)).toHaveLength(1);
 
   release();
-  story.github.faults.add({
-    match: `PUT /repos/acme/shop/pulls/${story.pull(10).number}/merge-async`,
-    effect: 'drop-reply',
-  });
-  await expect(story.run()).rejects.toThrow('cannot be reached');
   await story.run();
+  expect(faults.map(({ hits }) => hits)).toEqual([1, 1]);
   await expectLanded(story, { once: [10, 11] });
 });
 

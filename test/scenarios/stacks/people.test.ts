@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { expectLanded, inBothFlavours, pushTo, trunk } from './judge.js';
+import { expectLanded, git, inBothFlavours, pushTo, trunk } from './judge.js';
 
 inBothFlavours(({ native, stacked }) => {
   it.each(['squash', 'rebase'] as const)(
@@ -33,6 +33,19 @@ inBothFlavours(({ native, stacked }) => {
     release();
     await story.run();
     await expectLanded(story, { once: [10, 11], byHand: [10, 11] });
+  });
+
+  it("keeps a person's merge of main into a branch when main moves again", async () => {
+    const { story, release } = await stacked({ features: trunk(10, 11) });
+    const { admin, writer } = story.github;
+    admin.commit('main', { 'FIRST.md': 'Moved on.' });
+    writer.rest('PUT /repos/{owner}/{repo}/pulls/{pull_number}/update-branch', { pull_number: story.pull(10).number });
+    const merge = story.pull(10).head.sha;
+    admin.commit('main', { 'SECOND.md': 'And again.' });
+    release();
+    await story.run();
+    expect(git(story, 'rev-list', 'main')).toContain(merge);
+    await expectLanded(story, { once: [10, 11] });
   });
 
   it.runIf(native)('carries a push low in a native stack up it, so that a person can merge the whole', async () => {

@@ -132,6 +132,17 @@ it('counts the first failure of other CI, and puts the repair on a commit that a
   await expectLanded(story, { once: [10], byHand: [10] });
 });
 
+it('counts the first failure of jobs that it may not run again, and stops when the agent finds nothing to change', async () => {
+  const story = await Story.begin({ features: trunk(10), files: WORKFLOW });
+  story.github.faults.add({ match: 'rerun-failed-jobs', effect: { status: 403 }, times: Infinity });
+  await story.run(NO_CI);
+  for (const run of story.github.actions.queued()) await story.github.actions.play(run, { job: () => 'failure' });
+  await story.run(NO_CI);
+  expect(story.agentRuns).toEqual(['build 10', 'repair 10']);
+  expect(story.waits).toMatch(/`build` failed on pull request #\d+\. Push a fix/);
+  await story.expectAtRest();
+});
+
 it("stops repairing at the Trace's cap, until a person asks again", async () => {
   const story = await Story.begin({ features: trunk(10) });
   story.script(10, onRepair(`echo '// Again.' >> src/t10.mjs`));
