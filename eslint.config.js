@@ -32,5 +32,6 @@ export default defineConfig(
   },
   // In a test, a value that is missing after all fails the test, which is what we want.
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { files: PURE_LAYERS.map((layer) => `src/${layer}/**/*.ts`), rules: purityRules },
 );

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { FOUR } from './epics.js';
+import { STEP_10 } from './changes.js';
 import { Story } from './story.js';
 
 it('builds the Skeleton alone, then #11 and #12 side by side, and stacks them in plan order though #12 finishes first', async () => {
@@ -128,7 +129,7 @@ test('there is no t10', () => assert.ok(!existsSync('src/t10.mjs')));`,
     await story.run();
 
     expect(story.github.writer.pull(last.number)).toMatchObject({ state: 'open', head: { sha: last.head.sha } });
-    expect(story.waits).toContain('on top of `main`, the tests failed');
+    expect(story.waits).toContain('on top of `main`, the tests fail');
     await story.expectAtRest();
   },
 );
@@ -192,7 +193,7 @@ it('resumes from labels and branches: what is labelled as built is never built a
   await story.run();
   expect(story.waits).toContain('#10 waits: it is labelled as built, but has no branch');
 
-  story.github.writer.commit('trace/10-my-own-slug', { 'src/t10.mjs': 'export const value = 10;\n' });
+  story.github.writer.commit('trace/10-my-own-slug', STEP_10);
   await story.run();
 
   expect(story.agentRuns).toEqual([]);

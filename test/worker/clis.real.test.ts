@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { AGENT_NAMES } from '../../src/core/config/worker-options.js';
 import { byPrompt, startModel, steps } from '../model/server.js';
-import { confinedStory, install, LOOK_OUT, STEP_10, writing } from './confined.js';
+import { STEP_10 } from '../scenarios/changes.js';
+import { confinedStory, install, LOOK_OUT, writing } from './confined.js';
 
 describe.each(AGENT_NAMES)('%s, confined and metered', (agent) => {
   beforeAll(() => install(agent));

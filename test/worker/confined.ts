@@ -30,15 +30,5 @@ export const writing = (files: Record<string, string>) =>
     .map(([path, text]) => `echo ${Buffer.from(text).toString('base64')} | base64 -d > ${path}`)
     .join(' && ');
 
-export const STEP_10 = {
-  'src/t10.mjs': 'export const value = 10;\n',
-  'test/t10.test.mjs': `import assert from 'node:assert';
-import test from 'node:test';
-import { value } from '../src/t10.mjs';
-
-test('Step 10 works', () => assert.equal(value, 10));
-`,
-};
-
 /** A shell command that prints `sees 0 of our files` only when confined. */
 export const LOOK_OUT = `echo "sees $(ls '${fileURLToPath(import.meta.url)}' 2>/dev/null | wc -l) of our files"`;

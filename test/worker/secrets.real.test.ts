@@ -4,7 +4,8 @@ import { expect, it } from 'vitest';
 import { folderWith } from '../confinement/rig/folders.js';
 import { machineWith } from '../confinement/rig/machine.js';
 import { action } from '../hosts/programs.js';
-import { confinedStory, STEP_10, writing } from './confined.js';
+import { STEP_10 } from '../scenarios/changes.js';
+import { confinedStory, writing } from './confined.js';
 
 it("keeps the engine's environment and files from the agent, setup and tests, and out of results, logs and GitHub", async () => {
   const machine = await machineWith({ '.ssh/id_ed25519': 'canary-ssh', '.config/gh/hosts.yml': 'canary-gh' });

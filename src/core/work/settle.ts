@@ -91,7 +91,7 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
         ? ` ${quote(result.unpriced)} has no known price, so it is charged a high one; set \`engine.prices\`.`
         : '') +
       (result.usage ? '' : ' Its agent is not metered, so it is charged its hold.'),
-    ...file(snapshot, hold, result),
+    ...(effects.some(({ kind }) => kind === 'handOver') ? [] : file(snapshot, hold, result)),
     ...effects,
     ...noteRevealed(snapshot, issue, result),
     ...noteObstacles(snapshot, hold, result),
