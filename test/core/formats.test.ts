@@ -52,7 +52,7 @@ it("counts spend on its hold's day, and folds old days into a total", () => {
 });
 
 it('reads back an order, and names one that is not', () => {
-  const order = { hold, engine: parseConfig(undefined).engine, brief: 'Bâtir ☄️' };
+  const order = { hold, engine: parseConfig(undefined).engine, policy: hold.base, brief: 'Bâtir ☄️' };
   expect(decodeOrder(encodeOrder(order))).toEqual(order);
   expect(() => decodeOrder('nonsense')).toThrow('Input `order` is not a work order');
 });

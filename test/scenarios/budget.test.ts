@@ -73,9 +73,9 @@ it('keeps work in flight within `max_parallel`', async () => {
 
 it.each([
   ['claims success and changes nothing', 'echo All done.', 'the agent changed nothing'],
-  ['fails', 'echo No key >&2; exit 3', 'exited with 3: No key'],
-  ['breaks the tests', "build; echo 'export const shared = 0;' > src/shared.mjs", 'the tests failed'],
-  ['passes only thanks to an ignored file', 'build; echo src/t10.mjs > .gitignore', 'the tests failed'],
+  ['fails', 'echo No key >&2; exit 3', 'exited with 3 before it finished: No key'],
+  ['breaks the tests', "build; echo 'export const shared = 0;' > src/shared.mjs", 'the tests fail'],
+  ['passes only thanks to an ignored file', 'build; echo src/t10.mjs > .gitignore', 'the tests fail'],
 ])('parks a Trace at its cap when the agent %s, until a writer says retry', async (_, script, reason) => {
   const story = await Story.begin({ features: apart(1), engine: { max_attempts: 2 } });
   story.script(10, script);

@@ -16,6 +16,11 @@ export function refusalNote({ refusedHosts = [] }: Pick<Result, 'refusedHosts'>)
   return hosts && ` (confinement refused ${hosts}; \`engine.hosts\` allows more)`;
 }
 
+/** Runners end with totals, so the first line that names an error says more than the last. */
+function gistOf(output: string): string {
+  return output.split('\n').find((line) => /error\b.*\w/i.test(line)) ?? oneLine(output, Infinity).slice(-200);
+}
+
 /** A clause on why evidence fell short. It is brief, since it goes into the ledger. */
 export function shortfallOf({ problems, detail }: Evidence): string {
   const [first, ...rest] = problems;
@@ -25,7 +30,7 @@ export function shortfallOf({ problems, detail }: Evidence): string {
   const cut = oneLine(said, 400);
   // A cut inside a code span would set the rest of the line loose.
   const closed = cut.split('`').length % 2 === 0 ? `${cut}\`` : cut;
-  const output = detail ? `: ${quote(oneLine(detail, Infinity).slice(-200))}` : '';
+  const output = detail ? `: ${quote(gistOf(detail))}` : '';
   return closed + output + (rest.length > 0 ? ` (and ${rest.length} more)` : '');
 }
 

@@ -35,7 +35,9 @@ export async function openBubblewrap(options: ConfinementOptions, engine: Machin
   const machine = { ...engine, PATH: path.join(delimiter) };
   const bwrap = await requireBubblewrap(thisSystem(machine));
   const folder = mkdtempSync(join(socketFolder(), 'plate-confine-'));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  const remove = (): void => {
+    rmSync(folder, { recursive: true, force: true });
+  };
   try {
     const managers = await discoverRegistries(machine, folder);
     const shown = [...systemPaths(), ...toolchainPaths(machine, privacy), ...managers.readable];
@@ -65,7 +67,7 @@ export async function openBubblewrap(options: ConfinementOptions, engine: Machin
           started.push(exit);
           return exit;
         },
-      refusedHosts: network.refusedHosts,
+      refusedHosts: () => network.refusedHosts(),
       async close() {
         closing.abort();
         await Promise.allSettled(started);

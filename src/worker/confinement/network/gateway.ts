@@ -60,21 +60,25 @@ export function openGateway(
     const origin = policy.inspected(target);
     const outer = origin ? undefined : await upstream.dial(target);
     if (greeting) socket.write(greeting);
-    if (outer) return splice(socket, outer);
+    if (outer) {
+      splice(socket, outer);
+      return;
+    }
     const clear = origin?.startsWith('https:') ? new TLSSocket(socket, { isServer: true, secureContext }) : socket;
     origins.set(clear, origin ?? '');
     server.emit('connection', clear);
   }
 
   async function tunnel(request: IncomingMessage, socket: Socket): Promise<void> {
-    const url = webAddress(`https://${request.url}`);
+    const url = webAddress(`https://${request.url ?? ''}`);
     if (!url) socket.end('HTTP/1.1 400 Bad Request\r\n\r\n');
     else if (await admits(targetOf(url))) await pass(socket, targetOf(url), ESTABLISHED);
     else socket.end(`HTTP/1.1 403 Forbidden\r\n\r\n${refusal(targetOf(url))}`);
   }
 
   const server = createServer((request, response) => {
-    answer(request, response).catch((error: NodeJS.ErrnoException) => {
+    answer(request, response).catch((thrown: unknown) => {
+      const error = thrown as NodeJS.ErrnoException;
       if (response.headersSent) response.destroy();
       else response.writeHead(502).end(`plate: the host did not answer (${error.code ?? error.message}).\n`);
     });

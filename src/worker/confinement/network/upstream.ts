@@ -48,14 +48,18 @@ export function openUpstream(machine: Machine, authorities: string[]): Upstream 
       const proxy = proxyFor('https', target, machine);
       if (!proxy) {
         const socket = connect({ host: target.name, port: target.port, allowHalfOpen: true, noDelay: true });
-        socket.on('connect', () => resolve(socket)).on('error', reject);
+        socket
+          .on('connect', () => {
+            resolve(socket);
+          })
+          .on('error', reject);
         return;
       }
       toProxy(proxy, 'CONNECT', authorityOf(target), { host: authorityOf(target) })
         .on('connect', ({ statusCode }, socket, head) => {
           socket.on('error', reject).unshift(head);
           if (statusCode === 200) resolve(socket);
-          else socket.destroy(new Error(`The machine's proxy answered ${statusCode}.`));
+          else socket.destroy(new Error(`The machine's proxy answered ${String(statusCode)}.`));
         })
         .on('error', reject)
         .end();
@@ -64,7 +68,7 @@ export function openUpstream(machine: Machine, authorities: string[]): Upstream 
   const secure = Object.assign(new https.Agent({ keepAlive: true }), {
     createConnection(to: { host: string; port: number }, done: (error: Error | null, socket?: Duplex) => void): void {
       const identity = { host: to.host, servername: isIP(to.host) ? undefined : to.host };
-      dial({ name: to.host, port: Number(to.port) }).then((socket) => {
+      dial({ name: to.host, port: to.port }).then((socket) => {
         socket.allowHalfOpen = false;
         done(null, tls.connect({ ...identity, socket, secureContext: trusted() }));
       }, done);

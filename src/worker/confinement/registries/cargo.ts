@@ -25,7 +25,7 @@ const INDEX: Registry['index'] = {
 async function defaultIndex({ folder, ask }: Inquiry): Promise<string | undefined> {
   let address: string | undefined;
   const proxy = createServer().on('connect', (request, socket) => {
-    address = `https://${request.url}`;
+    address = `https://${request.url ?? ''}`;
     socket.destroy();
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');

@@ -42,7 +42,7 @@ export const pip: Manager = async ({ machine, ask }) => {
   const lines = new Map([...listed.matchAll(/^(.+?)=['"](.*)['"]$/gm)].map(([, key, value]) => [key, value]));
   const setting = (key: string): string | undefined =>
     (lines.get(`:env:.${key}`) ?? lines.get(`install.${key}`) ?? lines.get(`global.${key}`))?.replaceAll('\\n', ' ');
-  const carried = PIP_CARRIED.flatMap((key) => (setting(key) ? [`${key} = ${setting(key)}\n`] : []));
+  const carried = PIP_CARRIED.flatMap((key) => (setting(key) ? [`${key} = ${setting(key) ?? ''}\n`] : []));
   const sources = [setting('index-url') ?? fallback, setting('extra-index-url'), setting('find-links')].join(' ');
   return {
     registries: indexesAt(sources),

@@ -35,7 +35,7 @@ export interface Inquiry {
   /** An empty project, so that no repository's settings count. */
   folder: string;
   /** What a program prints there; undefined if it is missing or fails. */
-  ask(argv: readonly [string, ...string[]], env?: Record<string, string>): Promise<string | undefined>;
+  ask: (argv: readonly [string, ...string[]], env?: Record<string, string>) => Promise<string | undefined>;
 }
 
 export type Manager = (inquiry: Inquiry) => Promise<Partial<ManagerSettings>>;
