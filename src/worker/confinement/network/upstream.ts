@@ -66,9 +66,12 @@ export function openUpstream(machine: Machine, authorities: string[]): Upstream 
     });
 
   const secure = Object.assign(new https.Agent({ keepAlive: true }), {
-    createConnection(to: { host: string; port: number }, done: (error: Error | null, socket?: Duplex) => void): void {
+    createConnection(
+      to: { host: string; port: number | string },
+      done: (error: Error | null, socket?: Duplex) => void,
+    ): void {
       const identity = { host: to.host, servername: isIP(to.host) ? undefined : to.host };
-      dial({ name: to.host, port: to.port }).then((socket) => {
+      dial({ name: to.host, port: Number(to.port) }).then((socket) => {
         socket.allowHalfOpen = false;
         done(null, tls.connect({ ...identity, socket, secureContext: trusted() }));
       }, done);
