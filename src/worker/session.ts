@@ -37,6 +37,8 @@ export class Session {
   /** Runs the agent once and gives its final message. A pass that does not finish throws, with the cause. */
   async pass(checkout: string, brief: string): Promise<string> {
     const { shop, agent, meter } = this;
+    // Some tools exit as if all were well when their model has refused them.
+    this.checkMeter();
     const { pass_minutes: minutes } = shop.engine;
     const title = `${agent.name}, pass ${++this.passes}`;
     const run = shop.runnerIn(checkout, { title, minutes, ports: [meter.port], readable: agent.folders });
@@ -54,14 +56,18 @@ export class Session {
       signal: shop.signal,
     });
     this.conversation = session;
-    if (failure) throw this.whyUnfinished(failure, exit?.code ?? null);
-    return message;
+    if (!failure) return message;
+    this.checkMeter();
+    throw this.whyUnfinished(failure, exit?.code ?? null);
+  }
+
+  private checkMeter(): void {
+    const stop = this.meter.stopped();
+    if (stop)
+      throw stop.kind === 'exhausted' ? new Failure('unavailable', stop.message) : new Fault(stop.message, stop.fix);
   }
 
   private whyUnfinished(failure: string, code: number | null): Failure {
-    const stop = this.meter.stopped();
-    if (stop?.kind === 'exhausted') return new Failure('unavailable', stop.message);
-    if (stop) return new Fault(stop.message, stop.fix);
     if (code === null) return new Failure('unavailable', 'the agent was killed, or hung past `engine.pass_minutes`');
     const command = this.agent.name === 'command';
     const neverStarted = this.passes === 1 && (command ? NOT_RUN.includes(code) : this.meter.usage().requests === 0);

@@ -4,6 +4,9 @@ import { Story } from './story.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
 const BREAK = `build; echo "export const value = 'pass $PLATE_PASS';" > src/t10.mjs`;
+/** Defines `ask`, which sends one request through the meter. */
+const ASK = `ask() { node -e "fetch('$PLATE_MODEL_URL/v1/chat/completions', { method: 'POST', headers: { authorization: 'Bearer $PLATE_MODEL_KEY' },
+      body: JSON.stringify({ model: 'local', messages: [{ role: 'user', content: 'Hi' }] }) }).then(async (r) => { await r.text(); process.exit(+!r.ok) })"; }`;
 
 it('gives failed verification another pass, with the failure, and shows scenarios and usage on the pull request', async () => {
   const story = await Story.begin({ features: ONE });
@@ -79,8 +82,7 @@ it("stops a metered command at its hold, charges the provider's count, and conti
   story.world.kit.key = model.key;
   story.script(
     10,
-    `ask() { node -e "fetch('$PLATE_MODEL_URL/v1/chat/completions', { method: 'POST', headers: { authorization: 'Bearer $PLATE_MODEL_KEY' },
-      body: JSON.stringify({ model: 'local', messages: [{ role: 'user', content: 'Hi' }] }) }).then(async (r) => { await r.text(); process.exit(+!r.ok) })"; }
+    `${ASK}
     if [ -f half.txt ]; then ask; build; else echo 1 > half.txt; while ask; do :; done; exit 1; fi`,
   );
   await story.run();
@@ -88,4 +90,18 @@ it("stops a metered command at its hold, charges the provider's count, and conti
   expect(story.agentRuns).toEqual(['build 10', 'repair 10']);
   expect(Object.values(story.ledger.spend)).toEqual([{ tokens: model.tokens(), usd: model.tokens() / 1e6 }]);
   await story.expectDelivered();
+});
+
+it('takes a rejected key for a fault, even from a command that exits as if all were well', async ({
+  onTestFinished,
+}) => {
+  const model = await startModel(() => ({ say: 'Never said.' }));
+  onTestFinished(model.close);
+  const story = await Story.begin({ features: ONE, engine: { provider_url: model.url } });
+  story.world.kit.key = 'a-revoked-key';
+  story.script(10, `${ASK}; ask; echo Done.`);
+  await story.run();
+  expect(story.waits).toContain('The provider rejected the model key');
+  expect([story.agentRuns, story.ledger.items[10]?.attempts]).toEqual([['build 10'], 0]);
+  await story.expectAtRest();
 });
