@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { FOUR } from './epics.js';
+import { STEP_10 } from './changes.js';
 import { Story } from './story.js';
 
 it('builds the Skeleton alone, then #11 and #12 side by side, and stacks them in plan order though #12 finishes first', async () => {
@@ -170,13 +171,7 @@ it('resumes from labels and branches: what is labelled as built is never built a
   await story.run();
   expect(story.waits).toContain('#10 waits: it is labelled as built, but has no branch');
 
-  story.github.writer.commit('trace/10-my-own-slug', {
-    'src/t10.mjs': 'export const value = 10;\n',
-    'test/t10.test.mjs': `import assert from 'node:assert';
-import test from 'node:test';
-import { value } from '../src/t10.mjs';
-test('Step 10 works', () => assert.equal(value, 10));`,
-  });
+  story.github.writer.commit('trace/10-my-own-slug', STEP_10);
   await story.run();
 
   expect(story.agentRuns).toEqual([]);
