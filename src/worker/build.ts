@@ -4,6 +4,7 @@ import { WHY_ENDED } from '../core/passes/passes.js';
 import { suitesFor } from '../core/proof/suites.js';
 import { NOTES_FILE, type Order } from '../core/work/order.js';
 import { BUNDLE_FILE, type Result } from '../core/work/result.js';
+import { gistOf } from '../core/work/verdict.js';
 import { carryOver, carryWhole } from '../git/checkout.js';
 import { fragmentFolders } from '../git/conventions.js';
 import { git } from '../git/git.js';
@@ -19,7 +20,7 @@ import { runPasses } from './passes.js';
 import { checkBase } from './proof/prove.js';
 import type { Session } from './session.js';
 import { type Site, sourceOf } from './site.js';
-import { lastWords, type Workshop } from './workshop.js';
+import type { Workshop } from './workshop.js';
 
 export type Findings = Pick<Result, 'base' | 'tree' | 'evidence' | 'blocked' | 'revealed'>;
 
@@ -66,7 +67,7 @@ export async function build(
   // Earlier work may have broken the setup, and a repository's first Trace may be what makes it work.
   if (setup && setup.code !== 0 && !carry && baseline?.state !== 'none')
     throw new Fault(
-      `Setup failed on a base where it had passed: ${lastWords(setup)}`,
+      `Setup failed on a base where it had passed: ${gistOf(setup.output)}`,
       'Check what `engine.setup` needs.',
     );
   await recorder.ignoreNewFiles();

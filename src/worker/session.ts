@@ -10,6 +10,15 @@ import { homeOf, type Workshop } from './workshop.js';
 
 /** The shell's codes for a program that is missing or cannot be run. */
 const NOT_RUN = [126, 127];
+const NOT_FOUND = /No such file|Cannot find module/;
+
+/** Whether a command got no further than looking for its program, or for the script that it gives an interpreter. */
+function neverRan(command: string, { code, output }: Exit): boolean {
+  const paths = command.match(/(?<![^\s'"=])\/[^\s'";|&]+/g) ?? [];
+  const lacks = (line: string): boolean =>
+    NOT_FOUND.test(line) && line.split(/[\s'":]+/).some((word) => paths.includes(word));
+  return NOT_RUN.includes(code ?? 0) || output.split('\n').some(lacks);
+}
 
 export interface Assignment {
   /** What the agent is told in `PLATE_WORK` and `PLATE_ISSUE`. */
@@ -20,6 +29,7 @@ export interface Assignment {
 /** One agent at work on one item, behind one meter. */
 export class Session {
   passes = 0;
+  private neverStarted = false;
   private conversation: string | null = null;
 
   constructor(
@@ -58,7 +68,7 @@ export class Session {
     this.conversation = session;
     if (!failure) return message;
     this.checkMeter();
-    throw this.whyUnfinished(failure, exit?.code ?? null);
+    throw this.whyUnfinished(failure, exit);
   }
 
   private checkMeter(): void {
@@ -67,15 +77,17 @@ export class Session {
       throw stop.kind === 'exhausted' ? new Failure('unavailable', stop.message) : new Fault(stop.message, stop.fix);
   }
 
-  private whyUnfinished(failure: string, code: number | null): Failure {
-    if (code === null) return new Failure('unavailable', 'the agent was killed, or hung past `engine.pass_minutes`');
-    const command = this.agent.name === 'command';
-    const neverStarted = this.passes === 1 && (command ? NOT_RUN.includes(code) : this.meter.usage().requests === 0);
-    if (!neverStarted) return new Failure('unavailable', failure);
+  private whyUnfinished(failure: string, exit: Exit | undefined): Failure {
+    if (!exit || exit.code === null)
+      return new Failure('unavailable', 'the agent was killed, or hung past `engine.pass_minutes`');
+    const { agent } = this.shop.engine;
+    const command = typeof agent === 'object' && agent.command;
+    this.neverStarted = this.passes === 1 && (command ? neverRan(command, exit) : this.meter.usage().requests === 0);
+    if (!this.neverStarted) return new Failure('unavailable', failure);
     return new Fault(
       failure,
       command
-        ? 'Correct `engine.agent` in `.plate`. A program outside the checkout and PATH must be in `engine.readable`.'
+        ? 'Correct `engine.agent` in `.plate`. A program or script outside the checkout and PATH must be in `engine.readable`.'
         : 'Check `engine.agent_version` and `engine.model` in `.plate`.',
     );
   }
@@ -83,8 +95,10 @@ export class Session {
   /** Closes the meter. A command that never used it may have reached a model some other way, and is charged its hold. */
   async close(): Promise<Pick<Result, 'usage' | 'passes' | 'unpriced'>> {
     const { passes } = this;
+    // One that the meter turned away did use it, and one that never started has spent nothing.
+    const ran = passes > 0 && !this.neverStarted && !this.meter.stopped();
     const { requests, unpriced, ...spent } = await this.meter.close();
-    const unmetered = this.agent.name === 'command' && passes > 0 && requests === 0;
+    const unmetered = this.agent.name === 'command' && ran && requests === 0;
     return {
       usage: unmetered ? null : total([spent]),
       passes,

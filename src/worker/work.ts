@@ -30,6 +30,7 @@ export async function work(order: Order, site: Site): Promise<Result> {
       ? runShift(shift, (shop) => verify(shop, order, site, found))
       : runAgentShift(shift, (shop, session) => build(shop, session, order, site, found)));
   const result: Result = { format: 1, hold: order.hold.id, ...outcome, ...found };
+  if (site.signal.aborted && result.problem) result.interrupted = true;
   // A tick may look at any moment, and must find all of the file or none.
   await writeFile(join(site.folder, 'partial'), JSON.stringify(result));
   await rename(join(site.folder, 'partial'), join(site.folder, RESULT_FILE));

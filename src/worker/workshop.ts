@@ -2,18 +2,12 @@ import { appendFile, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Engine } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
-import { oneLine } from '../core/text.js';
 import { MINUTE } from '../core/time.js';
 import { checkOut } from '../git/checkout.js';
 import type { Confinement } from './confinement/index.js';
 import type { Exit, Run } from './process.js';
 import type { Bench } from './proof/bench.js';
 import type { Secrets } from './secrets.js';
-
-/** The last words of a command's output, which usually say what went wrong. */
-export function lastWords({ output }: Exit): string {
-  return oneLine(output.slice(-1000), 1000).slice(-280);
-}
 
 export function homeOf(checkout: string): string {
   return `${checkout}-home`;

@@ -42,7 +42,7 @@ it('saves the work and settles its hold when it is interrupted', async () => {
   running.child.kill('SIGINT');
 
   expect((await running).code).toBe(130);
-  expect(story.ledger.holds).toEqual({});
+  expect([story.ledger.holds, story.ledger.items[10]?.attempts]).toEqual([{}, 0]);
   expect(story.github.writer.file('half.txt', story.ledger.items[10]?.saved?.head)).toBe('half\n');
 });
 

@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { HOUR } from '../../src/core/time.js';
@@ -60,6 +63,33 @@ it('waits for a missing key at no cost, tries again after a pause, and at once w
   await story.run();
   expect(story.ledger.fault).toBeUndefined();
   await story.expectDelivered();
+});
+
+it.each(['sh /nowhere/agent.sh', "node '/nowhere/agent.js'", '/nowhere/agent'])(
+  'charges nothing for `%s`, which never ran, and says where a script must be',
+  async (command) => {
+    const story = await Story.begin({ features: ONE, engine: { agent: { command } } });
+    await story.run();
+    expect(story.waits).toContain('`engine.readable`');
+    expect([story.ledger.items[10]?.attempts, Object.values(story.ledger.spend)]).toEqual([0, NOTHING]);
+  },
+);
+
+it('charges a command nothing when the provider rejects its key', async () => {
+  const provider = createServer((_, response) => response.writeHead(401).end('{}'));
+  await once(provider.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void provider.close());
+  const provider_url = `http://127.0.0.1:${(provider.address() as AddressInfo).port}`;
+  const story = await Story.begin({ features: ONE, engine: { provider_url } });
+  story.script(
+    10,
+    `node -e "fetch(process.env.PLATE_MODEL_URL + '/v1/chat/completions', { method: 'POST',
+      headers: { authorization: 'Bearer ' + process.env.PLATE_MODEL_KEY },
+      body: JSON.stringify({ model: 'gpt-4o', messages: [{ role: 'user', content: 'Hi' }] }) })"; exit 1`,
+  );
+  await story.run();
+  expect(story.waits).toContain('rejected the model key');
+  expect([story.ledger.items[10]?.attempts, Object.values(story.ledger.spend)]).toEqual([0, NOTHING]);
 });
 
 it('refuses to work unconfined where there is no bubblewrap, and names the fix and the opt-out', async () => {

@@ -62,7 +62,7 @@ export function answerQuestion(
   const answer = choice === undefined ? oneLine(text, MAX_ANSWER) : (first.options[choice] ?? '').replaceAll('`', '');
   const effects = held.flatMap((doubt) => doubt.resolve(answer, choice));
   return {
-    text: `Took ${quote(answer)} as the answer to question ${String(number)}, for ${issueList([...new Set(held.map(({ issue }) => issue))])}.`,
+    text: `Took ${quote(answer)} as the answer to question ${String(number)}, for ${issueList([...new Set(held.map(({ issue }) => issue))])}. It was: ${first.text}`,
     effects: [...effects, record({ kind: 'answered', epic: first.epic, key: first.key })],
   };
 }

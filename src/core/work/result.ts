@@ -29,6 +29,8 @@ export interface Result {
   fault?: { reason: string; fix: string };
   /** Why the work stopped short. */
   problem?: string;
+  /** A person stopped it, which is no fault of the work. */
+  interrupted?: boolean;
   /** Hosts that confinement kept its commands from, which may be why they failed. */
   refusedHosts?: string[];
   blocked?: Blocked;
@@ -71,6 +73,7 @@ export const readResult = reader<Result>({
     passes: { type: 'integer', minimum: 0 },
     fault: { type: 'object', required: ['reason', 'fix'], properties: { reason: sentence, fix: sentence } },
     problem: sentence,
+    interrupted: { type: 'boolean' },
     message: upTo(MAX_MESSAGE),
     unpriced: upTo(100),
     refusedHosts: { type: 'array', maxItems: 5, items: upTo(100) },

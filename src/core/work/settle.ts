@@ -54,6 +54,8 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
   const work = change && { tree: change.tree, base: hold.base, on: hold.on, ...(unfinished && { unfinished }) };
   const save: Effect[] = work ? [{ kind: 'save', issue, at: hold.at, work }] : [];
   if (fault) return [`The ${kind} of #${issue} could not go on: ${quote(fault.reason, 400)}.`, false, ...save];
+  if (result.interrupted)
+    return [`The ${kind} of #${issue} was interrupted; the next run goes on with it.`, false, ...save];
   if (base?.passed === false) return [`Spent nothing on #${issue}: its base is already red.`, false];
   if (blocked) {
     return [`Parked #${issue}: its agent is blocked.`, false, ...save, note(issue, { blocked })];
@@ -70,14 +72,15 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
 /** A review or re-aim that does not finish gets one more try. After that the work goes on without it. */
 function settleAdvice(snapshot: Snapshot, hold: Hold, result: Result): Step {
   const { issue, kind } = hold;
-  const { message, fault, usage } = result;
+  const { message, fault, interrupted, usage } = result;
+  const blameless = Boolean(fault ?? interrupted);
   const missed = message === undefined && !snapshot.ledger.items[issue]?.missed;
   const why = quote(fault?.reason ?? result.problem ?? 'it left no result', 400);
   const [says, ...effects]: [string, ...Effect[]] =
-    (fault ?? missed)
+    blameless || missed
       ? [`The ${kind} of #${issue} did not finish: ${why}.`]
       : (kind === 'review' ? settleReview : settleReaim)(snapshot, hold, message);
-  const tried = fault ? [] : [note(issue, { missed: missed || undefined })];
+  const tried = blameless ? [] : [note(issue, { missed: missed || undefined })];
   return step(issue, says, ...effects, ...tried, ...noteObstacles(snapshot, hold, result), settle(hold, usage, false));
 }
 

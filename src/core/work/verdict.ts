@@ -16,9 +16,10 @@ export function refusalNote({ refusedHosts = [] }: Pick<Result, 'refusedHosts'>)
   return hosts && ` (confinement refused ${hosts}; \`engine.hosts\` allows more)`;
 }
 
-/** Runners end with totals, so the first line that names an error says more than the last. */
-function gistOf(output: string): string {
-  return output.split('\n').find((line) => /error\b.*\w/i.test(line)) ?? oneLine(output, Infinity).slice(-200);
+/** Runners end with totals, so the first lines that name an error say more than the last. */
+export function gistOf(output: string): string {
+  const errors = output.split('\n').filter((line) => /error\b.*\w/i.test(line));
+  return oneLine(errors.slice(0, 2).join(' ')) || oneLine(output, Infinity).slice(-200);
 }
 
 /** A clause on why evidence fell short. It is brief, since it goes into the ledger. */

@@ -31,7 +31,7 @@ export function whenSpent({ ledger, config }: Snapshot, issue: number, kind: Wor
   return askPerson(
     issue,
     `it has had ${count(attempts, 'attempt')} and ${count(tokens, 'token')}${last}`,
-    `Fix the cause, then comment \`/plate retry #${issue}\`.`,
+    `Each attempt's transcript is in its run's artifact, or under \`.git/plate/results\`. Fix the cause, then comment \`/plate retry #${issue}\`.`,
   );
 }
 

@@ -4,7 +4,7 @@ import type { Cost, Hold, Stop, StopKind } from './meter.js';
 const FIXES: Record<StopKind, string> = {
   exhausted: 'The work can continue under a new hold.',
   'too-small': 'Raise the budget, or shorten the brief.',
-  'bad-key': "Set the model key to one that is valid for this agent's provider and model.",
+  'bad-key': "Set the model key (`PLATE_MODEL_KEY`) to one that is valid for this agent's provider and model.",
   'bad-model': "Check the agent's model and provider URL.",
   'usage-limit': "Add credit or raise the limit at the provider, or wait for the provider's limit to reset.",
   outage: 'Try again once the provider is back.',
