@@ -1,6 +1,7 @@
 import type { PlanView } from './control/plan-view.js';
 import type { Entry } from './ledger/entries.js';
-import type { Item, Repair, Saved, Trouble, WorkKind } from './ledger/ledger.js';
+import type { Item, Repair, Saved, Trouble } from './ledger/item.js';
+import type { WorkKind } from './ledger/ledger.js';
 import type { QuestionsView } from './questions/asking.js';
 import type { Aim, AimItem } from './reaim/aim.js';
 import type { Edit } from './reaim/edit.js';

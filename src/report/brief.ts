@@ -1,4 +1,5 @@
-import type { Item, Ledger } from '../core/ledger/ledger.js';
+import type { Item } from '../core/ledger/item.js';
+import type { Ledger } from '../core/ledger/ledger.js';
 import { scenariosOf } from '../core/spec/claims.js';
 import { plainTitle } from '../core/spec/issue.js';
 import { visibleText } from '../core/spec/markdown.js';

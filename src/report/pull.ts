@@ -1,5 +1,5 @@
 import type { Write } from '../core/effects.js';
-import type { Repair } from '../core/ledger/ledger.js';
+import type { Repair } from '../core/ledger/item.js';
 import { marker } from '../core/markers.js';
 import { plainTitle } from '../core/spec/issue.js';
 import type { Feature, Trace } from '../core/spec/tree.js';

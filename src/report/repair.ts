@@ -1,4 +1,4 @@
-import type { Repair } from '../core/ledger/ledger.js';
+import type { Repair } from '../core/ledger/item.js';
 import { visibleText } from '../core/spec/markdown.js';
 import { quote } from '../core/text.js';
 import { fenced, fit, paragraphs } from './fit.js';

@@ -1,6 +1,6 @@
 import type { Write } from '../core/effects.js';
 import type { Entry } from '../core/ledger/entries.js';
-import type { Item, Saved } from '../core/ledger/ledger.js';
+import type { Item, Saved } from '../core/ledger/item.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { locate } from '../core/spec/tree.js';
 import { resultsPrefix, traceTrailer } from '../core/stack/branches.js';

@@ -1,6 +1,6 @@
 import type { Write } from '../core/effects.js';
 import type { Entry } from '../core/ledger/entries.js';
-import type { Item, Repair } from '../core/ledger/ledger.js';
+import type { Item, Repair } from '../core/ledger/item.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { failedChecks } from '../core/stack/green.js';
 import { withTried } from '../core/stack/trouble.js';

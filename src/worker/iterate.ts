@@ -1,6 +1,6 @@
 import { cp, lstat, realpath } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { Blocked } from '../core/ledger/ledger.js';
+import type { Blocked } from '../core/ledger/item.js';
 import type { End, State } from '../core/passes/passes.js';
 import { readOutput } from '../core/proof/output.js';
 import { causeOf, failureOutput } from '../core/proof/run.js';

@@ -14,7 +14,7 @@ const NOT_FOUND = /No such file|Cannot find module/;
 
 /** Whether a command got no further than looking for its program, or for the script that it gives an interpreter. */
 function neverRan(command: string, { code, output }: Exit): boolean {
-  const paths = command.match(/(?<![^\s'"=])\/[^\s'";|&]+/g) ?? [];
+  const paths: string[] = command.match(/(?<![^\s'"=])\/[^\s'";|&]+/g) ?? [];
   const lacks = (line: string): boolean =>
     NOT_FOUND.test(line) && line.split(/[\s'":]+/).some((word) => paths.includes(word));
   return NOT_RUN.includes(code ?? 0) || output.split('\n').some(lacks);

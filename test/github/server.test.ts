@@ -34,8 +34,8 @@ test('the command prints its addresses, serves, and leaves nothing behind', asyn
   expect(left()).toEqual([]);
 });
 
-test('an unknown route or an unimplemented filter fails the test that met it, but native stacks are merely off', async () => {
-  const github = await LocalGitHub.start();
+test('an unknown route or an unimplemented filter fails the test that met it, but native stacks that are off merely answer 404', async () => {
+  const github = await LocalGitHub.start({ nativeStacks: false });
   const status = async (line: string) => (await send(github, github.tokens.admin, line)).status;
 
   expect([await status(`${READ}/stacks`), await status('PUT /repos/acme/shop/pulls/1/merge-async')]).toEqual([

@@ -1,10 +1,9 @@
 import { dayOf } from '../time.js';
 import { isAdvice } from '../work/advice.js';
+import type { Answer, Item } from './item.js';
 import {
-  type Answer,
   type HandledCommand,
   type Hold,
-  type Item,
   type Ledger,
   NO_USAGE,
   type Refusal,

@@ -1,4 +1,4 @@
-import type { Blocked } from '../ledger/ledger.js';
+import type { Blocked } from '../ledger/item.js';
 import { oneLine } from '../text.js';
 import { type Marker, readMarker, withoutMarker } from './marker.js';
 

@@ -1,5 +1,5 @@
 import { type Doubt, type Effect, type Move, note, type Step, step } from '../effects.js';
-import type { Closure } from '../ledger/ledger.js';
+import type { Closure } from '../ledger/item.js';
 import { keepAnswer } from '../questions/answers.js';
 import type { Issue } from '../spec/issue.js';
 import { digest } from '../text.js';

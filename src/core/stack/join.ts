@@ -1,5 +1,5 @@
 import { type Effect, type Move, note, step, type Wait, waitFor } from '../effects.js';
-import type { Saved } from '../ledger/ledger.js';
+import type { Saved } from '../ledger/item.js';
 import { riskOf } from '../risk/pull-risk.js';
 import { skeletonOf } from '../schedule/order.js';
 import { flawOf, joinQueue, type Place } from '../schedule/queue.js';

@@ -1,5 +1,5 @@
 import { askPerson, type Move, note, step } from '../effects.js';
-import type { Repair, Saved, Trouble } from '../ledger/ledger.js';
+import type { Repair, Saved, Trouble } from '../ledger/item.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import { quote } from '../text.js';
 import { want, whileWorking } from '../work/want.js';

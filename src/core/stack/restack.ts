@@ -1,5 +1,5 @@
 import { type Move, step, waitFor } from '../effects.js';
-import type { Saved } from '../ledger/ledger.js';
+import type { Saved } from '../ledger/item.js';
 import { quote } from '../text.js';
 import { want } from '../work/want.js';
 import { type Branch, issueOfBranch } from './branches.js';

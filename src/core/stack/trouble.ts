@@ -1,5 +1,5 @@
 import { type Move, step, waitFor } from '../effects.js';
-import type { Trouble } from '../ledger/ledger.js';
+import type { Trouble } from '../ledger/item.js';
 import type { Snapshot } from '../snapshot.js';
 import { failedChecks, names } from './green.js';
 import { failureOf, isProved, needsReview } from './progress.js';

@@ -1,5 +1,5 @@
 import { type Effect, type Move, note, type Step, step } from '../effects.js';
-import type { Item, Saved } from '../ledger/ledger.js';
+import type { Item, Saved } from '../ledger/item.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Branch } from './branches.js';
 import { isProved } from './progress.js';

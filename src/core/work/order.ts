@@ -3,7 +3,8 @@ import type { Engine } from '../config/config.js';
 import { engine } from '../config/options.js';
 import { Failure } from '../failure.js';
 import { holdSchema, repairSchema, shaSchema } from '../ledger/format.js';
-import type { Hold, Repair } from '../ledger/ledger.js';
+import type { Repair } from '../ledger/item.js';
+import type { Hold } from '../ledger/ledger.js';
 import { reader } from '../schema.js';
 
 /** The file in a repair's `notes`. */

@@ -1,5 +1,6 @@
 import { shaSchema, usageSchema } from '../ledger/format.js';
-import type { Blocked, Usage } from '../ledger/ledger.js';
+import type { Blocked } from '../ledger/item.js';
+import type { Usage } from '../ledger/ledger.js';
 import { LIMITS } from '../passes/message.js';
 import { type Evidence, evidenceSchema } from '../proof/evidence.js';
 import { reader } from '../schema.js';

@@ -1,4 +1,4 @@
-import type { Blocked, Item } from '../ledger/ledger.js';
+import type { Blocked, Item } from '../ledger/item.js';
 import type { Evidence } from '../proof/evidence.js';
 import { list, oneLine, quote } from '../text.js';
 import type { Result } from './result.js';
