@@ -1,5 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
+/** Whole stories and sample projects, with real git. Together they take minutes, so `npm test` runs only the first. */
+const FIRST_STORY = 'test/scenarios/stack.test.ts';
+const STORIES = ['test/{scenarios,hosts,properties}/**/*.test.ts', 'test/proof/{node,vitest,situations}.test.ts'];
+const ELSEWHERE = ['test/e2e/**', '**/*.real.test.ts', '**/node_modules/**'];
+
 export default defineConfig({
   test: {
     // The default leaves a core idle, which halves a two-core machine.
@@ -9,7 +14,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**', '**/*.real.test.ts', '**/node_modules/**'],
+          exclude: [...ELSEWHERE, ...STORIES],
           testTimeout: 120_000,
           hookTimeout: 120_000,
           // GitHub's workflow parser imports JSON in a way that only a bundler accepts.
@@ -20,6 +25,8 @@ export default defineConfig({
           },
         },
       },
+      { test: { name: 'stack', include: [FIRST_STORY], testTimeout: 300_000 } },
+      { test: { name: 'stories', include: STORIES, exclude: [...ELSEWHERE, FIRST_STORY], testTimeout: 300_000 } },
       {
         test: {
           name: 'real',

@@ -97,6 +97,8 @@ export interface Doubt {
   key: string;
   text: string;
   options: string[];
+  /** Only an option answers it. The first is what "yes" means and the second, if there is one, "no". */
+  closed?: boolean;
   /** Gherkin that the question is about. */
   shows?: string;
   /** What an answer changes in the ledger. `choice` is the option that it picks, if it picks one. */

@@ -132,7 +132,10 @@ it('changes the scenarios once a writer accepts', async () => {
   const story = await reaimed({ scenarios });
   const { writer } = story.github;
   await story.tick();
-  writer.comment(EPIC, '/plate answer 1 yes');
+  writer.comment(EPIC, '/plate answer 1 Yes, but keep the last');
+  await story.tick();
+  expect(story.comments().at(-1)).toContain('Question 1 stays open');
+  writer.comment(EPIC, '/plate answer 1 Yes, do that');
   await story.tick();
 
   expect(writer.issue(2).body).toContain(`${LOOSER}\n\nScenario: Refunds\n  Then money returns\n\`\`\``);

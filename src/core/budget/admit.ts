@@ -2,6 +2,7 @@ import { askPerson, note, record, type Step, step, type Wait, waitFor, type Want
 import { apply } from '../ledger/entries.js';
 import { type Hold, type Ledger, NO_USAGE } from '../ledger/ledger.js';
 import { suitesFor } from '../proof/suites.js';
+import { stepsOf } from '../questions/drift.js';
 import type { Snapshot } from '../snapshot.js';
 import { count, digest, dollars } from '../text.js';
 import { after, HOUR, MINUTE } from '../time.js';
@@ -62,10 +63,11 @@ export function* admit(snapshot: Snapshot, wants: readonly Want[]): Generator<St
       ledger = apply(ledger, { kind: 'hold', hold });
       const warning = passed[0] ? `, past the budget of ${passed[0].cap} as \`warn\` allows` : '';
       const tolerance = run.risk && !run.epic && !isAdvice(kind) ? { tolerance: run.risk } : {};
+      const built = kind === 'build' || kind === 'repair' ? { built: stepsOf(snapshot, issue) } : {};
       yield step(
         issue,
         `Started ${DOING[kind]} #${issue}${warning}.`,
-        note(issue, { epic, ...tolerance }),
+        note(issue, { epic, ...tolerance, ...built }),
         record({ kind: 'hold', hold }),
       );
     }

@@ -1,6 +1,7 @@
 import { record, type Step, step } from '../effects.js';
 import type { Approval } from '../ledger/ledger.js';
 import { cycles } from '../preflight/dependencies.js';
+import { unclaimedIn } from '../questions/drift.js';
 import { remembered } from '../remember.js';
 import { mayWrite, type Snapshot } from '../snapshot.js';
 import type { Issue } from '../spec/issue.js';
@@ -45,7 +46,8 @@ export function approve(snapshot: Snapshot, epic: Epic, by: string, at: Instant)
       issue.editedAt <= at &&
       (offered?.[issue.number] ?? textOf(issue)) === textOf(issue),
   );
-  return { by, at, outside: Object.fromEntries(covered.map((issue) => [issue.number, textOf(issue)])) };
+  const unclaimed = epic.features.flatMap(unclaimedIn).map(digest);
+  return { by, at, outside: Object.fromEntries(covered.map((issue) => [issue.number, textOf(issue)])), unclaimed };
 }
 
 /** Whether an issue holds text that no writer wrote or approved. */

@@ -13,7 +13,7 @@ function handle(snapshot: Snapshot, doubts: readonly Doubt[], command: Command):
   const responses = command.requests.map((request) => respond(snapshot, doubts, request, command));
   const text = responses
     .map((one) => one.text)
-    .join(' ')
+    .join('\n\n')
     .trim();
   const recent = Object.entries(snapshot.ledger.commands).filter(
     ([, { at }]) => at >= after(snapshot.now, -2 * COMMAND_WINDOW),
@@ -22,7 +22,7 @@ function handle(snapshot: Snapshot, doubts: readonly Doubt[], command: Command):
   const commands = Object.fromEntries([...recent, [command.id, handled] as const]);
   return step(
     command.issue,
-    text || undefined,
+    text.replaceAll('\n\n', ' ') || undefined,
     ...responses.flatMap(({ effects }) => effects ?? []),
     record({ kind: 'ledger', set: { commands } }),
   );

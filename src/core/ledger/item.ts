@@ -41,7 +41,7 @@ export interface Repair extends Trouble {
 /** A person's choice for a pull request that was closed, until it is carried out. */
 export interface Closure {
   key: string;
-  choice: 'reopen' | 'rebuild' | 'drop';
+  choice: 'reopen' | 'rebuild' | 'drop' | 'landed';
 }
 
 /** What an agent cannot go on without. The text is the agent's own, so it is quoted wherever it is shown. */
@@ -65,6 +65,8 @@ export interface Item {
   tolerance?: Tolerance;
   /** Recorded before the first push, so that its pull request is found after the branch has gone. */
   branch?: string;
+  /** A digest of the scenarios that its agent was last given. */
+  built?: string;
   saved?: Saved;
   /** The latest trees on which the engine saw the tests pass. */
   passed?: string[];

@@ -40,6 +40,8 @@ export interface Approval {
   at: Instant;
   /** The approved text of each issue whose author lacks write access, as a digest. */
   outside: Record<number, string>;
+  /** A digest of each finding that a scenario has no Trace. Approving the plan accepts those. */
+  unclaimed?: string[];
 }
 
 /** A question that the review of a spec raised, in the agent's words, and the Traces or Feature that it concerns. */

@@ -27,10 +27,18 @@ function choiceOf(answer: string, options: readonly string[]): number | undefine
   const said = words(answer).replace(/^option /, '');
   const matching = options.flatMap((option, index) => {
     const text = words(option);
-    const forms = [LETTERS[index], text, text.split(' ')[0], ...(text.startsWith('accept') ? ['yes'] : [])];
+    const forms = [LETTERS[index], text, text.split(' ')[0]];
     return forms.includes(said) ? index : [];
   });
   return matching.length === 1 ? matching[0] : undefined;
+}
+
+/** A plain yes or no. A yes with a reservation in it is neither. */
+function assentOf(answer: string): number | undefined {
+  const said = words(answer);
+  if (/^(no|keep|reject|decline|don t|do not)\b/.test(said)) return 1;
+  const reserved = /\b(but|except|unless|keep|not?|don t)\b/.test(said);
+  return /^(yes|accept|approve|agree|ok)/.test(said) && !reserved ? 0 : undefined;
 }
 
 /** What `/plate answer` does. With no number, it answers the only open question. */
@@ -58,7 +66,11 @@ export function answerQuestion(
       text: `That answer is longer than ${count(MAX_ANSWER, 'character')}. Put the detail in #${first.issue}, and answer briefly.`,
     };
   }
-  const choice = choiceOf(text, first.options);
+  const choice = choiceOf(text, first.options) ?? (first.closed ? assentOf(text) : undefined);
+  if (first.closed && !first.options[choice ?? -1]) {
+    const options = first.options.map((option, index) => `\`${LETTERS.charAt(index)}\` (${option})`);
+    return { text: `Question ${String(number)} stays open: it takes only ${options.join(' or ')}.` };
+  }
   const answer = choice === undefined ? oneLine(text, MAX_ANSWER) : (first.options[choice] ?? '').replaceAll('`', '');
   const effects = held.flatMap((doubt) => doubt.resolve(answer, choice));
   return {

@@ -19,7 +19,7 @@ export interface QuestionsView {
 
 export function waitOf(ledger: Ledger, doubt: Doubt): Wait {
   const number = numberOf(ledger, doubt);
-  const reason = `${number ? `question ${number}` : 'a question'} is open. ${doubt.text.replace(/\.$/, '')}`;
+  const reason = `${number ? `question ${number}` : 'a question'} is open. ${doubt.text.replace(/[.?]$/, '')}`;
   return askPerson(doubt.issue, reason, `Comment \`/plate answer ${number ?? 'N'} …\` on #${doubt.epic}.`);
 }
 

@@ -34,17 +34,13 @@ export function setChangeDoubt({ snapshot, epic, feature }: Stack, issue: number
     key: aim.id,
     text,
     options: ['Accept the change', 'Keep the scenarios as they are'],
+    closed: true,
     shows: aim.changes.flatMap(({ gherkin }) => gherkin ?? []).join('\n\n'),
     resolve: (answer, choice) => [
       note(feature.number, {
         aim: choice === 0 ? { ...aim, accepted: true } : { ...aim, refused: 'a person kept the scenarios as they are' },
       }),
-      keepAnswer(
-        feature.number,
-        epic.number,
-        text,
-        choice === undefined ? `The scenarios stay as they are. ${answer}` : answer,
-      ),
+      keepAnswer(feature.number, epic.number, text, answer),
     ],
   };
 }

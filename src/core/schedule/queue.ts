@@ -1,6 +1,7 @@
 import { askPerson, type Doubt, type Move, step } from '../effects.js';
 import { holdOn } from '../ledger/ledger.js';
 import { doubtsAbout } from '../questions/doubts.js';
+import { hasDrifted } from '../questions/drift.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import type { Trace } from '../spec/tree.js';
 import { issueOfBranch } from '../stack/branches.js';
@@ -27,6 +28,7 @@ export function flawOf({ snapshot }: Stack, issue: number): string | undefined {
   const { saved, conflict } = snapshot.ledger.items[issue] ?? {};
   if (!saved) return undefined;
   if (conflict?.head === saved.head) return 'it conflicts with the top of the stack';
+  if (hasDrifted(snapshot, issue)) return 'its scenarios have changed since it was built';
   if (needsReview(snapshot, issue, saved.tree)) return undefined;
   return failureOf(snapshot, issue, saved.tree) ?? (saved.unfinished ? 'it is unfinished' : undefined);
 }

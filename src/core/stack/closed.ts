@@ -19,9 +19,10 @@ function question({ epic, feature }: Stack, issue: Issue, pull: EndedPull): Doub
     ['reopen', 'Reopen it'],
     ...(isTrace ? [['rebuild', 'Build it again'] as ['rebuild', string]] : []),
     ['drop', `Drop the ${isTrace ? 'Trace' : 'Feature'}`],
+    ...(isTrace ? [['landed', 'Landed already, some other way'] as ['landed', string]] : []),
   ];
   const key = keyOf(pull);
-  const text = `Pull request #${pull.number} was closed without merging. What should become of #${number}?`;
+  const text = `Pull request #${pull.number} was closed without merging. What should become of #${number}?${isTrace ? ' An answer in your own words has it built again with them.' : ''}`;
   const choose = (choice: Closure['choice']): Effect => note(number, { epic: epic.number, closed: { key, choice } });
   return {
     is: 'doubt',
@@ -97,6 +98,13 @@ export function whenClosed(stack: Stack, issue: Issue, pull: EndedPull): Move {
   if (closed?.key !== keyOf(pull)) return question(stack, issue, pull);
   if (closed.choice === 'drop')
     return step(number, `Dropped #${number}.`, { kind: 'retire', issue: number }, note(number, { closed: undefined }));
+  if (closed.choice === 'landed')
+    return step(
+      number,
+      `Closed #${number}: it has landed.`,
+      { kind: 'close', issue: number },
+      note(number, { closed: undefined }),
+    );
   return (
     whileWorking(stack.snapshot, number) ??
     (closed.choice === 'reopen' ? reopen(stack, issue, pull) : rebuild(issue, pull))

@@ -1,5 +1,6 @@
 import { type Step, step } from '../effects.js';
 import { marker } from '../markers.js';
+import { unbuiltDoubts } from '../questions/drift.js';
 import { mayChange } from '../reaim/pending.js';
 import type { Issue } from '../spec/issue.js';
 import { childrenOf } from '../spec/tree.js';
@@ -24,7 +25,8 @@ function isCompletedBy(parent: Issue, closing: readonly number[]): boolean {
 }
 
 /** The Feature, and then the Epic, if nothing of theirs is left once a pull request has merged. */
-function completedBy({ snapshot, epic, feature }: Stack, issue: Issue, pull: OpenPull): number[] {
+function completedBy(stack: Stack, issue: Issue, pull: OpenPull): number[] {
+  const { snapshot, epic, feature } = stack;
   // GitHub acts on closing words only in the default branch.
   if (pull.base !== snapshot.policy.name || pull.base !== snapshot.target.name) return [];
   const arrived = feature.traces
@@ -33,6 +35,7 @@ function completedBy({ snapshot, epic, feature }: Stack, issue: Issue, pull: Ope
       [pull.base, ...(issue === feature ? [pull.branch] : [])].includes(mergedInto(snapshot, trace) ?? ''),
     );
   if (mayChange(snapshot, feature) || !isCompletedBy(feature, [issue.number, ...arrived])) return [];
+  if (unbuiltDoubts(stack).length > 0) return [];
   const last = epic.number !== feature.number && isCompletedBy(epic, [feature.number]);
   return last ? [feature.number, epic.number] : [feature.number];
 }

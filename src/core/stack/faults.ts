@@ -5,7 +5,7 @@ import type { Stack } from './chain.js';
 import { rejoin } from './closed.js';
 import { endedPullOf, openPullOf, reached } from './progress.js';
 
-function whyStray({ snapshot, feature, pulls, cut, tip }: Stack): Move | undefined {
+function whyStray({ snapshot, feature, rootExists, pulls, cut, tip }: Stack): Move | undefined {
   const stray = feature.traces
     .flatMap(({ number }) => openPullOf(snapshot, number) ?? [])
     .filter((pull) => !pulls.includes(pull) && !cut.includes(pull));
@@ -16,7 +16,7 @@ function whyStray({ snapshot, feature, pulls, cut, tip }: Stack): Move | undefin
   return askPerson(
     feature.number,
     `its stack does not lead to pull request ${issueList(stray.map(({ number }) => number))}`,
-    `Change the base of #${first.number} to ${quote(tip.name)}, or merge it by hand.`,
+    `${rootExists ? 'Change' : `Create ${quote(tip.name)} from ${quote(snapshot.target.name)} and change`} the base of #${first.number} to ${quote(tip.name)}, or merge it by hand.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { askPerson, type Effect, type Move, note, record, type Step, step } from '../effects.js';
 import { holdOn } from '../ledger/ledger.js';
+import { unbuiltDoubts } from '../questions/drift.js';
 import { mayChange } from '../reaim/pending.js';
 import { riskOf } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
@@ -54,6 +55,9 @@ export function* deliverFeature(stack: Stack): Generator<Move> {
   const issue = feature.number;
   const open = feature.traces.filter(({ state }) => state === 'open').map(({ number }) => number);
   if (mayChange(snapshot, feature)) return;
+  const unbuilt = unbuiltDoubts(stack);
+  yield* unbuilt;
+  if (unbuilt.length > 0) return;
   const ended = endedPullOf(snapshot, issue);
   const unmerged = root !== target && rootExists && !(ended?.mergedAt && ended.head === root.oid);
   if (!unmerged) {
@@ -62,7 +66,16 @@ export function* deliverFeature(stack: Stack): Generator<Move> {
   }
   if (pulls.length > 0 || open.some((trace) => mergedInto(snapshot, trace) === undefined)) return;
   const pull = openPullOf(snapshot, issue);
-  if (pull?.base === target.name) {
+  const cancelled = feature.traces.find(
+    ({ number, state }) => state === 'dropped' && mergedInto(snapshot, number) === root.name,
+  );
+  if (pull && cancelled) {
+    yield askPerson(
+      issue,
+      `#${cancelled.number} was closed as not planned, but its commits are in pull request #${pull.number}`,
+      `Reopen #${cancelled.number} to deliver them, or revert them and merge it by hand.`,
+    );
+  } else if (pull?.base === target.name) {
     yield* land(stack, feature, pull, target);
   } else if (pull) {
     yield askPerson(
@@ -114,13 +127,19 @@ function clearBranch(snapshot: Snapshot, issue: number): Effect[] {
     : retargets;
 }
 
+/** Whether an issue has work on its way to the target, which matters even if someone closes the issue. */
+function isUnderWay(snapshot: Snapshot, issue: number): boolean {
+  const { name } = snapshot.target;
+  return openPullOf(snapshot, issue) !== undefined || (mergedInto(snapshot, issue) ?? name) !== name;
+}
+
 /** Removes merged branches, then forgets the items whose issues are closed. */
 export function* tidy(snapshot: Snapshot): Generator<Step> {
   const live = new Set(
     snapshot.epics
       .filter(({ state }) => state === 'open')
       .flatMap((epic) => unitsOf({ ...epic, features: epic.features.filter(({ state }) => state === 'open') }))
-      .filter(({ state, number }) => state === 'open' || openPullOf(snapshot, number))
+      .filter(({ state, number }) => state === 'open' || isUnderWay(snapshot, number))
       .map(({ number }) => number),
   );
   const over: number[] = [];

@@ -1,4 +1,5 @@
 import { askPerson, type Move, type Wait, waitFor } from '../effects.js';
+import { driftDoubt } from '../questions/drift.js';
 import { whyTooRisky } from '../risk/pull-risk.js';
 import { toleranceFor } from '../risk/tolerance.js';
 import { whyParked } from '../schedule/gates.js';
@@ -52,14 +53,14 @@ function whyNotReviewed({ snapshot, issue, pull }: Landing): Wait | undefined {
 
 function whyLeftAlone({ snapshot, issue, pull }: Landing, { state }: Issue): Wait | undefined {
   const here = `pull request #${pull.number}`;
-  const parked = whyParked(snapshot, issue);
-  if (parked) return parked;
   if (state !== 'open')
     return askPerson(
       issue,
       `it is closed, but ${here} is open`,
       'Reopen the issue, or merge or close the pull request.',
     );
+  const parked = whyParked(snapshot, issue);
+  if (parked) return { ...parked, fix: `${parked.fix ?? ''} Those above it wait until ${here} merges or is closed.` };
   return pull.draft
     ? askPerson(issue, `${here} is a draft`, 'Mark it ready for review.')
     : whileQueued(snapshot, issue, pull);
@@ -75,7 +76,9 @@ function decide(landing: Landing, next: boolean): Move {
       : want(snapshot, { kind: 'verify', issue, epic, base: pull.head.oid, on: pull.branch });
   }
   const needsPerson =
-    whyTooRisky(snapshot, issue, labels, pull, toleranceFor(snapshot, epic, issue)) ?? whyNotReviewed(landing);
+    driftDoubt(snapshot, epic, issue, pull.number) ??
+    whyTooRisky(snapshot, issue, labels, pull, toleranceFor(snapshot, epic, issue)) ??
+    whyNotReviewed(landing);
   if (needsPerson) return needsPerson;
   if (!next)
     return whyNotGreen(snapshot, issue, pull, false) ?? waitFor('event', issue, `${here} merges after those below it`);

@@ -28,6 +28,19 @@ inBothFlavours(({ native, begin, stacked }) => {
     await expectLanded(story, { once: [10, 12], never: [11], byHand: [12] });
   });
 
+  it('lands the rest when told that a closed one has landed some other way', async () => {
+    const { story, release } = await stacked({ features: trunk(10, 11) });
+    const { writer } = story.github;
+    const files = Object.entries(writer.files(story.pull(10).head.sha)).filter(([path]) => path.includes('t10'));
+    release();
+    writer.commit('main', Object.fromEntries(files));
+    close(story, 10);
+    await answer(story, 'landed');
+    await story.run();
+    expect(story.agentRuns).toEqual(['build 10', 'build 11']);
+    await expectLanded(story, { once: [10, 11] });
+  });
+
   it('reopens it when told to', async () => {
     const { story, release } = await stacked({ features: trunk(10, 11) });
     close(story, 10);
