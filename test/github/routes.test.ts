@@ -20,8 +20,16 @@ test('every read route answers in GitHub’s shape, and a bot with no permission
   writer.setStatus(sha, 'lint');
   admin.review(number);
   writer.merge(number);
+  const stacked = ['main', 'low'].map((base) => {
+    const head = base === 'main' ? 'low' : 'high';
+    writer.commit(head, { [head]: '1' }, { from: base });
+    return writer.openPull({ head, base }).number;
+  });
+  const stack = writer.rest(`POST ${REPO}/stacks`, { pull_requests: stacked });
   github.protect({ source: 'classic', requiredReviews: 1, requiredChecks: ['build'] });
+  const asked = writer.rest(`PUT ${REPO}/pulls/{pull_number}/merge-async`, { pull_number: stacked[0] });
   const values: Record<string, unknown> = {
+    ...{ job_id: run.jobs[0]?.check.id, stack_number: stack.number, uuid: (asked.details as { uuid: string }).uuid },
     ...{ issue_number: 2, pull_number: number, name: 'bug', username: 'writer', branch: 'main', path: 'dir/a' },
     ...{ ref: 'heads/a/b', commit_sha: sha, tree_sha: sha, basehead: 'main~1...a/b', workflow_id: 'ci.yml' },
     ...{ run_id: run.id, attempt_number: 1, check_run_id: run.jobs[0]?.check.id, archive_format: 'zip' },
@@ -35,6 +43,7 @@ test('every read route answers in GitHub’s shape, and a bot with no permission
   const open: string[] = [];
   for (const { name } of routes.filter(({ name, access }) => name.startsWith('GET') && access !== 'app-jwt')) {
     const parameters = Object.fromEntries(Object.entries(values).filter(([key]) => name.includes(`{${key}}`)));
+    if (name.includes('merge-async')) parameters.pull_number = stacked[0];
     expect(() => admin.rest(name as RouteName, parameters), name).not.toThrow();
     try {
       powerless.rest(name as RouteName, parameters);
