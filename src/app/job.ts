@@ -13,9 +13,10 @@ import { startWork } from './cycle.js';
 
 export type Upload = (name: string, files: string[], folder: string, retentionDays: number) => Promise<void>;
 
-function outcomeOf({ fault, problem, base, blocked, evidence, tree }: Result): string {
+function outcomeOf({ fault, problem, base, blocked, evidence, tree, message }: Result): string {
   const stop = fault?.reason ?? problem;
-  if (stop) return quote(stop, 300);
+  if (stop) return quote(stop.replace(/\.$/, ''), 300);
+  if (message !== undefined) return 'the agent has answered';
   if (base?.passed === false) return 'its base is already red';
   if (blocked) return 'its agent is blocked';
   if (evidence) return evidence.passed ? 'the tests passed' : shortfallOf(evidence);

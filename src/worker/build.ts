@@ -83,7 +83,7 @@ export async function build(
   );
   const job = { checkout, brief, start, most: engine.max_passes, inspect: examiner.inspect.bind(examiner) };
   let objection: string | undefined;
-  const { end, message, revealed } = await runPasses(session, job).finally(async () => {
+  const { end, message, words, revealed } = await runPasses(session, job).finally(async () => {
     objection = await handIn(recorder, examiner, site.folder, found);
   });
   found.blocked = message.blocked;
@@ -92,4 +92,6 @@ export async function build(
   // An agent that says there is more to do is believed, whatever the tests say.
   const problem = objection ?? (message.marker && end !== 'done' ? WHY_ENDED[end] : undefined);
   if (problem) throw new Failure('unavailable', problem);
+  if (!found.tree && words.trim())
+    throw new Failure('unavailable', `the agent changed nothing, and said: ${words.trim().slice(-300)}`);
 }

@@ -18,6 +18,8 @@ export interface Looped {
   end: End;
   state: State;
   message: Message;
+  /** The last pass's final message, as it was written. */
+  words: string;
   /** From the last pass that revealed anything. */
   revealed: string[];
 }
@@ -27,11 +29,12 @@ export async function runPasses(session: Session, { checkout, brief, start, most
   let tally = startTally(start);
   let revealed: string[] = [];
   for (let prompt = brief; ;) {
-    const message = readMessage(await session.pass(checkout, prompt));
+    const words = await session.pass(checkout, prompt);
+    const message = readMessage(words);
     if (message.revealed.length > 0) revealed = message.revealed;
     const state = await inspect(message);
     const ruling = afterPass(tally, message, state, most);
-    if ('end' in ruling) return { end: ruling.end, state, message, revealed };
+    if ('end' in ruling) return { end: ruling.end, state, message, words, revealed };
     tally = ruling.tally;
     prompt = paragraphs(!session.remembers && brief, continuationBrief(ruling.next));
   }

@@ -22,6 +22,7 @@ it.each(AGENT_NAMES)("runs the demo with %s and the user's key", async (agent) =
   await install(agent);
   const model = await startModel(
     byPrompt({
+      '# Reviewing a spec': steps({ say: 'I find no fault.' }),
       '# Trace #14:': builds(14, 'src/stock.js', 'test/stock.test.js'),
       '# Trace #15:': builds(15, 'src/stock.js', 'test/overselling.test.js'),
     }),
@@ -30,7 +31,8 @@ it.each(AGENT_NAMES)("runs the demo with %s and the user's key", async (agent) =
   const { ok, output } = await demo(['--agent', agent, '--provider-url', model.url], { PLATE_MODEL_KEY: model.key });
   expect(output).toContain('is merged, and its tests pass on main.');
   expect(ok).toBe(true);
-  expect(model.billed).toHaveLength(4);
+  // One request for the review, and two for each Trace.
+  expect(model.billed).toHaveLength(5);
 });
 
 it('says what is missing when the user has no key', async () => {

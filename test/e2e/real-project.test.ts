@@ -92,6 +92,8 @@ it("builds with Claude Code, confined, on a project that needs the setup action'
       ports: [port],
       env: ['DATABASE_URL'],
       checks: [],
+      // The jobs share one machine here, so only one of them can start the database.
+      review_spec: false,
     },
     configure: () => ({
       secrets: { PLATE_MODEL_KEY: model.key, SETUP: JSON.stringify({ npmrc: registry.npmrc }) },

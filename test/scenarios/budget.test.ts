@@ -72,7 +72,7 @@ it('keeps work in flight within `max_parallel`', async () => {
 });
 
 it.each([
-  ['claims success and changes nothing', 'echo All done.', 'the agent changed nothing'],
+  ['claims success and changes nothing', 'echo All done.', 'the agent changed nothing, and said: All done.'],
   ['fails', 'echo No key >&2; exit 3', 'exited with 3 before it finished: No key'],
   ['breaks the tests', "build; echo 'export const shared = 0;' > src/shared.mjs", 'the tests fail'],
   ['passes only thanks to an ignored file', 'build; echo src/t10.mjs > .gitignore', 'the tests fail'],

@@ -53,7 +53,7 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
   const unfinished = !evidence || Boolean(fault ?? blocked ?? result.problem);
   const work = change && { tree: change.tree, base: hold.base, on: hold.on, ...(unfinished && { unfinished }) };
   const save: Effect[] = work ? [{ kind: 'save', issue, at: hold.at, work }] : [];
-  if (fault) return [`The ${kind} of #${issue} could not go on: ${quote(fault.reason, 400)}.`, false, ...save];
+  if (fault) return [`The ${kind} of #${issue} could not go on: ${quote(fault.reason, 400)}`, false, ...save];
   if (result.interrupted)
     return [`The ${kind} of #${issue} was interrupted; the next run goes on with it.`, false, ...save];
   if (base?.passed === false) return [`Spent nothing on #${issue}: its base is already red.`, false];
