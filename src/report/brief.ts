@@ -2,7 +2,7 @@ import type { Item } from '../core/ledger/item.js';
 import type { Ledger } from '../core/ledger/ledger.js';
 import { scenariosOf } from '../core/spec/claims.js';
 import { plainTitle } from '../core/spec/issue.js';
-import { visibleText } from '../core/spec/markdown.js';
+import { textWithoutCopy } from '../core/spec/trace.js';
 import type { Epic, Feature, Trace } from '../core/spec/tree.js';
 import { oneLine, quote } from '../core/text.js';
 import { fenced, fit, paragraphs } from './fit.js';
@@ -48,8 +48,7 @@ function answersPart(...items: (Item | undefined)[]): string | false {
 /** What the tick knows of a Trace. What its Feature's other Traces share comes first. */
 export function buildBrief(epic: Epic, feature: Feature, trace: Trace, { items }: Pick<Ledger, 'items'>): string {
   const own = scenariosOf(feature, trace);
-  // The Feature owns the scenarios; the Trace's copy may be stale.
-  const spec = visibleText(trace.body).replace(/<details>\s*<summary>[^<]*synced from[\s\S]*?<\/details>/i, '');
+  const spec = textWithoutCopy(trace.body);
   const [shared, item]: (Item | undefined)[] = [items[feature.number], items[trace.number]];
   const revealed = (shared?.revealed ?? []).map((finding) => quote(finding, 300));
   return paragraphs(

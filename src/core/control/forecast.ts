@@ -2,6 +2,7 @@ import { holdSize } from '../budget/budget.js';
 import { total, type Usage } from '../ledger/ledger.js';
 import { exceeds, reviewLabel, type Tolerance } from '../risk/levels.js';
 import { riskOf, whyHumanOnly } from '../risk/pull-risk.js';
+import { isLabelledBuilt } from '../schedule/standing.js';
 import type { Snapshot } from '../snapshot.js';
 import { groupBy } from '../spec/claims.js';
 import type { Epic, Feature, Trace } from '../spec/tree.js';
@@ -42,9 +43,7 @@ function whyNotBuilt(snapshot: Snapshot, epic: Epic, feature: Feature, trace: Tr
 export function costOf(snapshot: Snapshot, epic: Epic): Cost {
   const { config } = snapshot;
   const isBuilt = ({ number, labels }: Trace): boolean =>
-    labels.includes('implemented') ||
-    labels.includes('verified') ||
-    Boolean(openPullOf(snapshot, number) ?? branchOf(snapshot, number));
+    isLabelledBuilt({ labels }) || Boolean(openPullOf(snapshot, number) ?? branchOf(snapshot, number));
   const builds = remaining(snapshot, epic).flatMap(({ feature, traces }) =>
     traces.filter((trace) => !isBuilt(trace) && !whyNotBuilt(snapshot, epic, feature, trace)),
   );

@@ -4,7 +4,7 @@ import { isUnstarted } from '../schedule/standing.js';
 import type { Snapshot } from '../snapshot.js';
 import { plainTitle } from '../spec/issue.js';
 import { withoutSections } from '../spec/lines.js';
-import { visibleText } from '../spec/markdown.js';
+import { textWithoutCopy } from '../spec/trace.js';
 import type { Epic, Feature } from '../spec/tree.js';
 import { digest } from '../text.js';
 
@@ -14,8 +14,7 @@ export const REVIEW_BYTES = 80_000;
 const specs = new WeakMap<Feature, string>();
 
 function plain(body: string, ...owned: RegExp[]): string {
-  return visibleText(withoutSections(body, ...owned))
-    .replace(/<details>\s*<summary>[^<]*synced from[\s\S]*?<\/details>/i, '')
+  return textWithoutCopy(withoutSections(body, ...owned))
     .replace(/\[[ x]\] /gi, '')
     .replace(/^\s*(-{3,}|#+)\s*$/gm, '')
     .replace(/\n\s*\n/g, '\n\n')

@@ -7,8 +7,13 @@ export function hasJoined(snapshot: Snapshot, { number, state }: Trace): boolean
   return state === 'done' || (openPullOf(snapshot, number) ?? endedPullOf(snapshot, number)?.mergedAt) !== undefined;
 }
 
-export function isLabelledBuilt({ labels }: Trace): boolean {
-  return labels.includes('implemented') || labels.includes('verified');
+/** Those of an issue's labels that say that it has been built. */
+export function builtLabels(labels: readonly string[]): string[] {
+  return labels.filter((label) => label === 'implemented' || label === 'verified');
+}
+
+export function isLabelledBuilt({ labels }: Pick<Trace, 'labels'>): boolean {
+  return builtLabels(labels).length > 0;
 }
 
 /** Whether nothing of a Trace exists yet, and nothing is on its way. */

@@ -3,7 +3,7 @@ import { readAreas } from './areas.js';
 import { withoutKeyword } from './dialects.js';
 import { type Issue, kindOf } from './issue.js';
 import { readBuildsOn } from './links.js';
-import { codeBlocks, entries, field, filled, parseBody, section, source } from './markdown.js';
+import { codeBlocks, entries, field, filled, parseBody, section, source, visibleText } from './markdown.js';
 import { type NamedPaths, readNamedPaths } from './paths.js';
 import { localNumbers } from './references.js';
 import { readScenarios, type Scenarios } from './scenarios.js';
@@ -63,4 +63,9 @@ export function readTrace(issue: Issue): Trace | undefined {
     task: kind === 'task' ? { hasContracts: hasContracts(body) } : undefined,
     named: readNamedPaths(body, 'trace'),
   };
+}
+
+/** A body's visible text without its copy of the Feature's scenarios. The Feature owns those, and the copy may be stale. */
+export function textWithoutCopy(body: string): string {
+  return visibleText(body).replace(/<details>\s*<summary>[^<]*synced from[\s\S]*?<\/details>/i, '');
 }

@@ -1,6 +1,7 @@
 import { type Doubt, type Effect, type Move, note, type Step, step } from '../effects.js';
 import type { Closure } from '../ledger/item.js';
 import { keepAnswer } from '../questions/answers.js';
+import { builtLabels } from '../schedule/standing.js';
 import type { Issue } from '../spec/issue.js';
 import { digest } from '../text.js';
 import { whileWorking } from '../work/want.js';
@@ -74,7 +75,7 @@ function reopen(stack: Stack, { number }: Issue, pull: EndedPull): Step {
 }
 
 function rebuild({ number, labels }: Issue, pull: EndedPull): Step {
-  const remove = labels.filter((label) => label === 'implemented' || label === 'verified');
+  const remove = builtLabels(labels);
   const cleared = { closed: undefined, saved: undefined, repair: undefined, failed: undefined, conflict: undefined };
   return step(
     number,
