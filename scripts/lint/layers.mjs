@@ -21,6 +21,7 @@ const PURE_PACKAGES = [
   '@cucumber/messages',
   '@nodable/entities',
   'ajv',
+  'croner',
   'fast-xml-parser',
   'js-tokens',
   'json-schema-to-ts',

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
+import { subjectOf } from '../core/ledger/ledger.js';
 import { quote } from '../core/text.js';
 import type { Order } from '../core/work/order.js';
 import { artifactName, type Result } from '../core/work/result.js';
@@ -48,19 +49,19 @@ export async function prepareJob(world: World, order: Order, workspace: string):
 
 /** Does a matrix leg's order and uploads its result. */
 export async function workJob(world: World, order: Order, signal: AbortSignal, upload: Upload): Promise<void> {
-  const { id, issue, kind } = order.hold;
+  const { hold } = order;
   claim(world, order);
   if (world.dryRun) {
-    world.say(`Started the ${kind} of #${issue}.`);
+    world.say(`Started ${subjectOf(hold)}.`);
     return;
   }
   const { folder, finished } = await startWork(world, order, signal);
   const result = await finished;
   await upload(
-    artifactName(id),
+    artifactName(hold.id),
     (await readdir(folder)).map((name) => join(folder, name)),
     folder,
     KEEP_RESULTS_DAYS,
   );
-  world.say(`Handed in the ${kind} of #${issue}: ${outcomeOf(result)}.`);
+  world.say(`Handed in ${subjectOf(hold)}: ${outcomeOf(result)}.`);
 }

@@ -6,6 +6,7 @@ import type { Move, Step, Wait } from './effects.js';
 import { ask, waitOf } from './questions/asking.js';
 import type { Snapshot } from './snapshot.js';
 import { deliver } from './stack/deliver.js';
+import { forgetOldErrands } from './work/errand.js';
 import { settleFinished } from './work/settle.js';
 
 export interface Decision {
@@ -29,7 +30,7 @@ function oneLandingPerBranch(steps: readonly Step[]): Step[] {
  */
 export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decision {
   const { reach } = snapshot.run;
-  const settling = settleFinished(snapshot);
+  const settling = [...settleFinished(snapshot), ...forgetOldErrands(snapshot)];
   const delivering = deliver(snapshot);
   const doubts = delivering.filter((move) => move.is === 'doubt');
   const asking = [...ask(snapshot.ledger, doubts)];

@@ -9,6 +9,7 @@ import type { Risk } from './risk/levels.js';
 import type { Branch } from './stack/branches.js';
 import type { Rules } from './stack/pull.js';
 import type { Dossier } from './work/dossier.js';
+import type { Answer, Errand } from './work/errand.js';
 
 /** A write to GitHub. Each can be repeated safely, and each that moves a branch names the commit it expects. */
 export type Write =
@@ -35,6 +36,8 @@ export type Write =
     }
   | { kind: 'file'; issue: number; at: string; add: Dossier }
   | { kind: 'dropSaved'; issues: number[] }
+  | { kind: 'keepAnswer'; key: string; at: string; answer: Answer }
+  | { kind: 'dropAnswers'; keys: string[] }
   | { kind: 'push'; branch: string; commit: string | null; expected: string | null }
   | { kind: 'openPull'; issue: number; branch: string; base: string; risk: Risk; closes: number[]; below?: number }
   | { kind: 'retarget'; pull: number; base: string }
@@ -60,6 +63,8 @@ export interface Step {
   effects: Effect[];
   /** The branch that it lands on. Only one such step runs before the branch is read again. */
   lands?: string;
+  /** The errand whose hold it records. */
+  errand?: Errand;
 }
 
 /** Work that is ready, if the budget and the runner limit allow. */
@@ -71,6 +76,7 @@ export interface Want {
   base: string;
   on: string;
   covers?: Record<number, string>;
+  errand?: Errand;
 }
 
 export interface Wait {

@@ -7,6 +7,7 @@ import type { Branch } from './stack/branches.js';
 import type { EndedPull, OpenPull, Rules } from './stack/pull.js';
 import type { CiWorkflow } from './stack/workflows.js';
 import type { Instant } from './time.js';
+import type { Answer } from './work/errand.js';
 import type { Ending } from './work/result.js';
 
 /** What this run was asked to do. */
@@ -59,6 +60,8 @@ export interface Snapshot {
   bases: { number: number; base: string }[];
   /** By hold id, for work that is over. */
   endings: ReadonlyMap<string, Ending>;
+  /** By key, for errands that have brought one back. */
+  answers: ReadonlyMap<string, Answer>;
 }
 
 export function mayWrite({ roles }: Pick<Snapshot, 'roles'>, login: string): boolean {

@@ -74,13 +74,16 @@ export function featureBrief(epic: Epic, feature: Feature, { items }: Pick<Ledge
 
 /** The whole brief of a build, from what never changes to what is this Trace's alone. */
 export function traceBrief(brief: string, instructions: Instructions, tests: readonly string[]): string {
-  return paragraphs(
-    PASS_RULES,
-    TRACE_RULES,
-    repositoryPart(instructions),
-    brief,
-    paragraphs('# The tests run with', fenced(tests.join('\n'), 'sh')),
-  );
+  return paragraphs(PASS_RULES, TRACE_RULES, repositoryPart(instructions), brief, testsPart(tests));
+}
+
+/** The same for a change that is no Trace, and so claims no scenarios. */
+export function errandBrief(brief: string, instructions: Instructions, tests: readonly string[]): string {
+  return paragraphs(PASS_RULES, repositoryPart(instructions), brief, testsPart(tests));
+}
+
+function testsPart(tests: readonly string[]): string {
+  return paragraphs('# The tests run with', fenced(tests.join('\n'), 'sh'));
 }
 
 export function goalBrief(goal: string, instructions: Instructions, until: string): string {

@@ -13,6 +13,7 @@ import type { Mirror } from '../git/mirror.js';
 import { type Move, replay } from '../git/replay.js';
 import { commitMessage, repairMessage } from '../report/pull.js';
 import { keepDossier, readDossier } from '../store/dossiers.js';
+import { dropKept } from '../store/kept.js';
 
 type Of<Kind> = Extract<Write, { kind: Kind }>;
 
@@ -85,7 +86,6 @@ export async function push(mirror: Mirror, { branch, commit, expected }: Of<'pus
   await mirror.push({ ref: `refs/heads/${branch}`, commit, expected });
 }
 
-export async function dropSaved(mirror: Mirror, { issues }: Of<'dropSaved'>): Promise<void> {
-  const refs = await mirror.list(issues.map(resultsPrefix));
-  if (refs.length > 0) await mirror.push(...refs.map(({ ref, commit }) => ({ ref, commit: null, expected: commit })));
+export function dropSaved(mirror: Mirror, { issues }: Of<'dropSaved'>): Promise<void> {
+  return dropKept(mirror, issues.map(resultsPrefix));
 }

@@ -6,6 +6,7 @@ import { absentOn } from '../github/client.js';
 import { ensureComment, ensureTask } from '../github/comments.js';
 import { planText } from '../report/plan.js';
 import { taskBody, taskTitle } from '../report/task.js';
+import { dropAnswers, keepAnswer } from '../store/answers.js';
 import { dropSaved, file, push, replaySaved, save } from './git-writes.js';
 import type { Reading } from './introspect.js';
 import { writePull } from './pull-writes.js';
@@ -21,6 +22,15 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
   switch (write.kind) {
     case 'save':
       return save(mirror, snapshot, write);
+    case 'keepAnswer':
+      return {
+        kind: 'errand',
+        key: write.key,
+        set: { answer: await keepAnswer(mirror, write.key, write.answer, write.at) },
+      };
+    case 'dropAnswers':
+      await dropAnswers(mirror, write.keys);
+      break;
     case 'file':
       return file(mirror, snapshot, write);
     case 'replay':

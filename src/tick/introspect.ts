@@ -11,6 +11,8 @@ import { type IsOurs, readCommands } from '../github/comments.js';
 import { People } from '../github/people.js';
 import { readEndedPulls, readOpenPulls } from '../github/pulls.js';
 import { readRepository, readRules, type Repository } from '../github/repository.js';
+import type { Inspection } from '../procedures/inspection.js';
+import { readAnswers } from '../store/answers.js';
 import { readEndings } from '../store/endings.js';
 import { readLedger } from '../store/ledger-discussion.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
@@ -115,5 +117,14 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     open,
     ended,
     bases: repository.pulls,
+    answers: await readAnswers(world.mirror, ledger),
   };
+}
+
+/** What tools and checks are lent. */
+export function inspectionOf(
+  { world: { github, mirror }, people, isOurs, repository }: Reading,
+  snapshot: Snapshot,
+): Inspection {
+  return { github, mirror, people, isOurs, repository, snapshot };
 }

@@ -5,6 +5,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { nameKey } from '../core/spec/scenarios.js';
 import { type Feature, locate, type Trace } from '../core/spec/tree.js';
 import { openPullOf } from '../core/stack/progress.js';
+import type { Errand } from '../core/work/errand.js';
 import { isSoundBase } from '../core/work/obstacles.js';
 import type { Claims, Order } from '../core/work/order.js';
 import { reaimBrief, reviewBrief } from '../report/advice.js';
@@ -23,7 +24,7 @@ function sinceOf(snapshot: Snapshot, { issue, base }: Hold, { labels }: Trace): 
   return saved?.head === base ? saved.base : (openPullOf(snapshot, issue)?.fork?.oid ?? snapshot.target.oid);
 }
 
-function orderFor(snapshot: Snapshot, hold: Hold): Order {
+function orderFor(snapshot: Snapshot, hold: Hold, errand: Errand | undefined): Order {
   const { epics, config, ledger, policy } = snapshot;
   const { epic, feature, trace } = locate(epics, hold.issue) ?? {};
   const order: Order = {
@@ -33,6 +34,8 @@ function orderFor(snapshot: Snapshot, hold: Hold): Order {
     dollarsBind: dollarsBind(config),
     brief: '',
   };
+  if (errand)
+    return { ...order, brief: errand.brief, soundBase: errand.mayStartRed ?? isSoundBase(snapshot, hold.base) };
   const root = epics.find(({ number }) => number === hold.issue);
   if (hold.kind === 'review' && root) return { ...order, brief: reviewBrief(root, hold) };
   if (hold.kind === 'reaim' && epic && feature) return { ...order, brief: reaimBrief(snapshot, epic, feature, hold) };
@@ -62,8 +65,8 @@ function orderFor(snapshot: Snapshot, hold: Hold): Order {
 }
 
 /** An order for each hold that a step records, written from the very snapshot that admitted it. */
-export function ordersOf(snapshot: Snapshot, { effects }: Step): Order[] {
+export function ordersOf(snapshot: Snapshot, { effects, errand }: Step): Order[] {
   return effects.flatMap((effect) =>
-    effect.kind === 'record' && effect.entry.kind === 'hold' ? orderFor(snapshot, effect.entry.hold) : [],
+    effect.kind === 'record' && effect.entry.kind === 'hold' ? orderFor(snapshot, effect.entry.hold, errand) : [],
   );
 }

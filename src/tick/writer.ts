@@ -24,6 +24,7 @@ const UNSEEN: readonly Write['kind'][] = [
   'beginRepair',
   'moveRepair',
   'dropSaved',
+  'dropAnswers',
 ];
 
 /** The one dry-run switch: every write of the engine is made through this, or not at all. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
 import { WHY_ENDED } from '../core/passes/passes.js';
 import { suitesFor } from '../core/proof/suites.js';
+import { MAX_MESSAGE } from '../core/work/advice.js';
 import { NOTES_FILE, type Order } from '../core/work/order.js';
 import { BUNDLE_FILE, type Result } from '../core/work/result.js';
 import { gistOf } from '../core/work/verdict.js';
@@ -10,7 +11,7 @@ import { fragmentFolders } from '../git/conventions.js';
 import { git } from '../git/git.js';
 import { readInstructions } from '../git/instructions.js';
 import { Recorder } from '../git/recorder.js';
-import { earlierWork, traceBrief } from '../report/brief.js';
+import { earlierWork, errandBrief, traceBrief } from '../report/brief.js';
 import { fragmentTask } from '../report/conventions.js';
 import { paragraphs } from '../report/fit.js';
 import { repairTask } from '../report/repair.js';
@@ -22,7 +23,7 @@ import type { Session } from './session.js';
 import { type Site, sourceOf } from './site.js';
 import type { Workshop } from './workshop.js';
 
-export type Findings = Pick<Result, 'base' | 'tree' | 'evidence' | 'blocked' | 'revealed'>;
+export type Findings = Pick<Result, 'base' | 'tree' | 'evidence' | 'blocked' | 'revealed' | 'message'>;
 
 /** Bundles what the agent has left, however its passes ended, and returns what is wrong with it beyond its tests. */
 async function handIn(
@@ -75,10 +76,10 @@ export async function build(
   const tests = suites.map(({ test }) => test);
   const notes = repair?.notes && (await git(source, ['cat-file', 'blob', `${repair.notes}:${NOTES_FILE}`]));
   const brief = paragraphs(
-    traceBrief(order.brief, await readInstructions(source, order.policy), tests),
+    (hold.errand ? errandBrief : traceBrief)(order.brief, await readInstructions(source, order.policy), tests),
     repair
       ? repairTask(repair, notes, conflicts, start.failure?.text)
-      : fragmentTask(await fragmentFolders(source, hold.base), hold.issue),
+      : !hold.errand && fragmentTask(await fragmentFolders(source, hold.base), hold.issue),
     carry && !repair && earlierWork(conflicts, start.failure?.text),
   );
   const job = { checkout, brief, start, most: engine.max_passes, inspect: examiner.inspect.bind(examiner) };
@@ -88,10 +89,11 @@ export async function build(
   });
   found.blocked = message.blocked;
   found.revealed = revealed;
+  if (hold.errand) found.message = words.slice(-MAX_MESSAGE);
   if (end === 'blocked') return;
   // An agent that says there is more to do is believed, whatever the tests say.
   const problem = objection ?? (message.marker && end !== 'done' ? WHY_ENDED[end] : undefined);
   if (problem) throw new Failure('unavailable', problem);
-  if (!found.tree && words.trim())
+  if (!found.tree && words.trim() && !hold.errand)
     throw new Failure('unavailable', `the agent changed nothing, and said: ${words.trim().slice(-300)}`);
 }

@@ -189,6 +189,7 @@ export class Model {
       ended: repository.ended,
       bases: repository.pulls,
       endings: new Map([...this.endings].filter(([id]) => this.ledger.holds[id])),
+      answers: new Map(),
     };
   }
 }

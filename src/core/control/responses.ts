@@ -55,7 +55,8 @@ export function respond(snapshot: Snapshot, doubts: readonly Doubt[], request: R
       effects: [record({ kind: 'ledger', set: { paused: { by: command.by } } })],
     };
   }
-  if (name === 'resume') return { text: 'Resumed.', effects: [record({ kind: 'ledger', set: { paused: undefined } })] };
+  if (name === 'resume')
+    return { text: 'Resumed.', effects: [record({ kind: 'ledger', set: { paused: undefined } }), FORGET_REFUSALS] };
   if (name !== 'retry' && name !== 'skip') return { text: `${quote(`/plate ${name}`, 40)} is not a command. ${USAGE}` };
   const at = locate(snapshot.epics, subject);
   if (!at)

@@ -1,5 +1,6 @@
 import { dayOf } from '../time.js';
 import { isAdvice } from '../work/advice.js';
+import type { ErrandRecord } from '../work/errand.js';
 import type { Answer, Item } from './item.js';
 import {
   type HandledCommand,
@@ -18,6 +19,7 @@ export type Entry =
   | { kind: 'settle'; hold: Hold; usage: Usage; attempt: boolean }
   | { kind: 'item'; issue: number; set?: Partial<Item> }
   | { kind: 'epic'; issue: number; set?: TrackedEpic }
+  | { kind: 'errand'; key: string; set?: Partial<ErrandRecord> }
   | { kind: 'answer'; issue: number; epic: number; answer: Answer }
   | { kind: 'answered'; epic: number; key: string }
   | { kind: 'command'; id: number; set?: HandledCommand }
@@ -47,21 +49,19 @@ function settle(ledger: Ledger, { hold, usage, attempt }: Extract<Entry, { kind:
   const days = Object.entries(put(ledger.spend, day, total([ledger.spend[day] ?? NO_USAGE, usage]))).sort(([a], [b]) =>
     a < b ? -1 : 1,
   );
-  const item = ledger.items[hold.issue];
+  const item = hold.errand ? undefined : ledger.items[hold.issue];
   return {
     ...ledger,
     holds: put(ledger.holds, hold.id, undefined),
     spend: Object.fromEntries(days.slice(-DAYS_KEPT)),
     earlier: total([ledger.earlier, ...days.slice(0, -DAYS_KEPT).map(([, spent]) => spent)]),
-    items: put(
-      ledger.items,
-      hold.issue,
-      item && {
-        ...item,
-        attempts: item.attempts + Number(attempt),
-        tokens: item.tokens + (isAdvice(hold.kind) ? 0 : usage.tokens),
-      },
-    ),
+    items: item
+      ? put(ledger.items, hold.issue, {
+          ...item,
+          attempts: item.attempts + Number(attempt),
+          tokens: item.tokens + (isAdvice(hold.kind) ? 0 : usage.tokens),
+        })
+      : ledger.items,
   };
 }
 
@@ -80,6 +80,10 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
         ...ledger,
         epics: put(ledger.epics, entry.issue, entry.set && { ...ledger.epics[entry.issue], ...entry.set }),
       };
+    case 'errand': {
+      const errand = entry.set && { ...NO_USAGE, at: '', attempts: 0, ...ledger.errands?.[entry.key], ...entry.set };
+      return { ...ledger, errands: put(ledger.errands ?? {}, entry.key, errand) };
+    }
     case 'answer': {
       const answers = [...(ledger.items[entry.issue]?.answers ?? []), entry.answer].slice(-ANSWERS_KEPT);
       return apply(ledger, { kind: 'item', issue: entry.issue, set: { epic: entry.epic, answers } });

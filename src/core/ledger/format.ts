@@ -69,7 +69,11 @@ const readLedger = reader<Ledger>(
       refusals: table(record({ until: text })),
       looks: amount,
     },
-    { lease: record({ owner, until: text }), discussion: amount },
+    {
+      lease: record({ owner, until: text }),
+      discussion: amount,
+      errands: table(record({ at: text, attempts: amount, tokens: amount, usd: amount }, { answer: shaSchema })),
+    },
   ),
 );
 

@@ -1,5 +1,6 @@
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
+import type { Errand, ErrandRecord } from '../work/errand.js';
 import type { Item } from './item.js';
 
 export interface Usage {
@@ -18,7 +19,7 @@ export interface Owner {
   pid: number;
 }
 
-export type WorkKind = 'build' | 'repair' | 'verify' | 'review' | 'reaim';
+export type WorkKind = 'build' | 'repair' | 'verify' | 'review' | 'reaim' | Errand['kind'];
 
 /** Budget set aside for one work item, recorded before it starts. */
 export interface Hold extends Usage {
@@ -33,6 +34,8 @@ export interface Hold extends Usage {
   on: string;
   /** For a review or a re-aim: the issues that it is about, each with a digest of what it is shown. */
   covers?: Record<number, string>;
+  /** For work that belongs to no Epic. `issue` is then 0 if it is about none. */
+  errand?: Pick<Errand, 'key' | 'what' | 'procedure'>;
 }
 
 export interface Approval {
@@ -113,6 +116,7 @@ export interface Ledger {
   holds: Record<string, Hold>;
   epics: Record<number, TrackedEpic>;
   items: Record<number, Item>;
+  errands?: Record<string, ErrandRecord>;
   /** By comment id. */
   commands: Record<number, HandledCommand>;
   refusals: Record<string, Refusal>;
@@ -149,5 +153,10 @@ export function total(usages: readonly Usage[]): Usage {
 }
 
 export function holdOn(ledger: Ledger, issue: number): Hold | undefined {
-  return Object.values(ledger.holds).find((hold) => hold.issue === issue);
+  return Object.values(ledger.holds).find((hold) => hold.issue === issue && !hold.errand);
+}
+
+/** What a hold's work is called in a sentence. */
+export function subjectOf({ errand, kind, issue }: Hold): string {
+  return errand?.what ?? `the ${kind} of #${issue}`;
 }

@@ -7,7 +7,7 @@ export const MAX_MESSAGE = 30_000;
 
 /** Work whose result is the agent's message. It changes no code, and costs no Trace an attempt. */
 export function isAdvice(kind: WorkKind): boolean {
-  return kind === 'review' || kind === 'reaim';
+  return kind === 'review' || kind === 'reaim' || kind === 'draft' || kind === 'consult';
 }
 
 /**

@@ -47,7 +47,7 @@ export function whyFaulted(
   return askPerson(
     work.issue,
     `no work can start: ${fault.reason}`,
-    `${fault.fix} Then comment \`/plate retry #${work.issue}\`, or leave it for the first run after ${fault.until}.`.trim(),
+    `${fault.fix} Then comment \`/plate ${work.errand ? 'resume' : `retry #${work.issue}`}\`, or leave it for the first run after ${fault.until}.`.trim(),
   );
 }
 

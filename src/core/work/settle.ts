@@ -9,6 +9,7 @@ import { list, quote } from '../text.js';
 import { isAdvice } from './advice.js';
 import { noteObstacles } from './obstacles.js';
 import type { Change, Ending, Result } from './result.js';
+import { settleErrand } from './settle-errand.js';
 import { verdict } from './verdict.js';
 
 const FINDINGS_KEPT = 8;
@@ -128,6 +129,6 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
 export function settleFinished(snapshot: Snapshot): Step[] {
   return Object.values(snapshot.ledger.holds).flatMap((hold) => {
     const ending = snapshot.endings.get(hold.id);
-    return ending ? settleOne(snapshot, hold, ending) : [];
+    return ending ? (hold.errand ? settleErrand : settleOne)(snapshot, hold, ending) : [];
   });
 }

@@ -13,6 +13,9 @@ export const DOING: Record<WorkKind, string> = {
   verify: 'testing',
   review: 'reviewing',
   reaim: 're-aiming',
+  draft: 'drafting',
+  consult: 'working on',
+  change: 'working on',
 };
 
 export function whileWorking({ ledger }: Snapshot, issue: number): Wait | undefined {
