@@ -12,23 +12,9 @@ import { waitSentence } from '../../src/report/waits.js';
 import { tick, type Ticked } from '../../src/tick/tick.js';
 import { LocalGitHub, type StartOptions } from '../github/index.js';
 import { EPIC, type FeatureSketch, fileEpic } from './epics.js';
+import { PROJECT } from './project.js';
 
 const AGENT = fileURLToPath(new URL('agent.sh', import.meta.url));
-
-const PROJECT = {
-  'src/shared.mjs': 'export const shared = [];\n',
-  'test/shared.test.mjs': `import assert from 'node:assert';
-import test from 'node:test';
-import { shared } from '../src/shared.mjs';
-
-test('shared is a list', () => assert.ok(Array.isArray(shared)));
-`,
-  // One process runs every test file, which keeps the scenarios quick.
-  'test/all.mjs': `import { readdirSync } from 'node:fs';
-
-for (const name of readdirSync('test')) if (name.endsWith('.test.mjs')) await import('./' + name);
-`,
-};
 
 export interface Setting extends StartOptions {
   features: FeatureSketch[];

@@ -1,5 +1,5 @@
 import { NotModelled, Refusal } from '../model/refusal.js';
-import { ordered } from '../rest/paging.js';
+import { listed, ordered } from '../rest/paging.js';
 
 export interface Paging {
   first?: number | null;
@@ -27,7 +27,8 @@ function positionOf(items: unknown[], cursor: string, shiftIfGone: number): numb
   return found >= 0 ? found : Number(index) + shiftIfGone;
 }
 
-export function connection<T>(items: T[], { first, last, after, before }: Paging) {
+export function connection<T>(all: T[], { first, last, after, before }: Paging) {
+  const items = listed(all);
   let start = after ? positionOf(items, after, -1) + 1 : 0;
   let end = before ? Math.min(items.length, positionOf(items, before, 0)) : items.length;
   if (typeof first === 'number') end = Math.min(end, start + first);

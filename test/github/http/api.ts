@@ -61,6 +61,15 @@ export function graphqlRequest(world: World, request: Request): Pending {
   };
 }
 
+/** GitHub answers 200, with the rest of the data, when one resolver times out. */
+export function withoutField(reply: Reply, choose: (fields: string[]) => string): Reply {
+  const { data } = JSON.parse(String(reply.body)) as { data?: { repository?: Record<string, unknown> | null } };
+  if (!data?.repository) return reply;
+  const field = choose(Object.keys(data.repository));
+  const errors = [{ path: ['repository', field], message: 'Something went wrong while executing your query.' }];
+  return json(200, { data: { ...data, repository: { ...data.repository, [field]: null } }, errors }, reply.headers);
+}
+
 function checkHeaders({ headers }: Request): void {
   const version = headers['x-github-api-version']?.toString() ?? '2022-11-28';
   if (version !== '2022-11-28') throw new NotModelled(`API version ${version}`);

@@ -1,5 +1,22 @@
 import type { Exchange } from './traffic.js';
 
+/**
+ * - `{ status }` answers so without performing the request; with `performed`, after performing it.
+ * - `rate-limit` and `secondary-rate-limit` answer as GitHub does. The first is HTTP 200 in GraphQL.
+ * - `drop-request` closes the connection at once; `drop-reply` performs the request first.
+ * - `{ before }` holds the request until the callback's promise settles; `{ after }` holds the reply.
+ * - `{ partial }` makes one of the repository's fields in a GraphQL reply null, and reports that as an error.
+ */
+export type Effect =
+  | { status: number; message?: string; performed?: boolean }
+  | 'rate-limit'
+  | 'secondary-rate-limit'
+  | 'drop-request'
+  | 'drop-reply'
+  | { partial: (fields: string[]) => string }
+  | { before: (request: Exchange) => unknown }
+  | { after: (request: Exchange) => unknown };
+
 export interface Fault {
   /** Text found in, or a pattern matching, the request's `summary`; or any test of the request. Everything by default. */
   match?: string | RegExp | ((request: Exchange) => boolean);
@@ -7,20 +24,8 @@ export interface Fault {
   skip?: number;
   /** How many requests it strikes: 1 by default. `Infinity` is allowed. */
   times?: number;
-  /**
-   * - `{ status }` answers so without performing the request; with `performed`, after performing it.
-   * - `rate-limit` and `secondary-rate-limit` answer as GitHub does. The first is HTTP 200 in GraphQL.
-   * - `drop-request` closes the connection at once; `drop-reply` performs the request first.
-   * - `{ before }` holds the request until the callback's promise settles; `{ after }` holds the reply.
-   */
-  effect:
-    | { status: number; message?: string; performed?: boolean }
-    | 'rate-limit'
-    | 'secondary-rate-limit'
-    | 'drop-request'
-    | 'drop-reply'
-    | { before: (request: Exchange) => unknown }
-    | { after: (request: Exchange) => unknown };
+  /** A function chooses for each request, and may choose nothing. */
+  effect: Effect | ((request: Exchange) => Effect | undefined);
 }
 
 export class Faults {
@@ -37,12 +42,12 @@ export class Faults {
     this.armed.clear();
   }
 
-  strike(request: Exchange): Fault['effect'] | undefined {
+  strike(request: Exchange): Effect | undefined {
     for (const entry of this.armed) {
       const { match = '', skip = 0, times = 1, effect } = entry.fault;
       if (entry.hits >= times || !matches(match, request) || ++entry.matches <= skip) continue;
       entry.hits++;
-      return effect;
+      return typeof effect === 'function' ? effect(request) : effect;
     }
     return undefined;
   }

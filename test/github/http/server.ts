@@ -6,7 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { RateLimited } from '../model/limiter.js';
 import { NotModelled, Refusal } from '../model/refusal.js';
 import type { World } from '../model/world.js';
-import { graphqlRequest, restRequest } from './api.js';
+import { graphqlRequest, restRequest, withoutField } from './api.js';
 import type { Faults } from './faults.js';
 import { GIT_PATH, gitRequest } from './git.js';
 import { readToken, type Pending, type Reply, type Request } from './messages.js';
@@ -87,6 +87,7 @@ export class Server {
       if (effect.performed) await perform();
       return pending.refuse(new Refusal(effect.status, effect.message ?? STATUS_CODES[effect.status] ?? 'Error'));
     }
+    if ('partial' in effect) return withoutField(await perform(), effect.partial);
     if ('before' in effect) await effect.before(exchange);
     const reply = await perform();
     if ('after' in effect) await effect.after(exchange);

@@ -6,17 +6,23 @@ export class Clock {
   /** Milliseconds ahead of real time. */
   offset = 0;
 
+  private stoppedAt?: number;
+
   now(): number {
-    return Date.now() + this.offset;
+    return (this.stoppedAt ?? Date.now()) + this.offset;
+  }
+
+  /** From then on only `advance` and `set` move it. */
+  stop(): void {
+    this.stoppedAt = Date.now();
   }
 
   advance(milliseconds: number): void {
     this.offset += milliseconds;
   }
 
-  /** Time goes on from there. */
   set(time: Date | string | number): void {
-    this.offset = new Date(time).getTime() - Date.now();
+    this.advance(new Date(time).getTime() - this.now());
   }
 }
 

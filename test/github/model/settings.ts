@@ -34,6 +34,8 @@ export interface Settings {
   appPermissions: Permissions;
   /** How many requests see unknown mergeability after a pull request's head or base has moved. */
   unknownMergeabilityAsks: number;
+  /** Milliseconds before a new issue, pull request, comment or Discussion appears in lists. */
+  listLag: number;
   /** `true` applies GITHUB_TOKEN's limits to every identity; an object applies only the limits that it names. */
   rateLimits: boolean | RateLimits;
   /** Unconfirmed: whether GITHUB_TOKEN with `actions: write` may approve a held run. */
@@ -65,6 +67,7 @@ export const defaultSettings = (): Settings => ({
     statuses: 'write',
   },
   unknownMergeabilityAsks: 1,
+  listLag: 0,
   rateLimits: false,
   actionsMayApproveRuns: true,
   workflowRunAfterActionsToken: true,

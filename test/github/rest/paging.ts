@@ -1,7 +1,20 @@
 import { seconds } from '../model/clock.js';
+import type { Repository } from '../model/repository.js';
+
+const LAGGING = ['Issue', 'PullRequest', 'IssueComment', 'Discussion'];
+
+/** Leaves out what is too new for lists to show. */
+export function listed<T>(items: T[]): T[] {
+  return items.filter((item) => {
+    const { kind = '', repo, createdAt = 0 } = item as { kind?: string; repo?: Repository; createdAt?: number };
+    const lag = repo?.world.settings.listLag;
+    return !lag || !LAGGING.includes(kind) || createdAt + lag <= repo.world.clock.now();
+  });
+}
 
 /** Thirty a page by default; a request for more than 100 silently gets 100. */
-export function cutPage<T>(items: T[], url: URL, headers: Record<string, string>): T[] {
+export function cutPage<T>(all: T[], url: URL, headers: Record<string, string>): T[] {
+  const items = listed(all);
   const asked = (name: string) => Math.max(0, Number(url.searchParams.get(name)));
   const size = Math.min(asked('per_page') || 30, 100);
   const page = asked('page') || 1;
