@@ -36,13 +36,17 @@ function listTree(
   tree: string,
   recursive: boolean,
   prefix = '',
-): (Leaf & { path: string; type: string })[] {
-  return repo.git
-    .tree(tree)
-    .flatMap(({ name, mode, sha }) => [
-      { path: prefix + name, mode: mode.padStart(6, '0'), type: typeOfEntry({ mode }), sha },
-      ...(recursive && subtree({ mode, sha }) ? listTree(repo, sha, true, `${prefix}${name}/`) : []),
-    ]);
+): (Leaf & { path: string; type: string; size?: number })[] {
+  return repo.git.tree(tree).flatMap(({ name, mode, sha }) => [
+    {
+      path: prefix + name,
+      mode: mode.padStart(6, '0'),
+      type: typeOfEntry({ mode }),
+      sha,
+      ...(typeOfEntry({ mode }) === 'blob' && { size: repo.git.blob(sha).length }),
+    },
+    ...(recursive && subtree({ mode, sha }) ? listTree(repo, sha, true, `${prefix}${name}/`) : []),
+  ]);
 }
 
 export const contentRoutes = [
