@@ -2,13 +2,10 @@ import { Ajv, type ErrorObject, type SchemaObject, type ValidateFunction } from 
 import { Failure } from './failure.js';
 import { quote } from './text.js';
 
-const ajv = new Ajv({
-  useDefaults: true,
-  verbose: true,
-  allowUnionTypes: true,
-  meta: false,
-  validateSchema: false,
-});
+const SETTINGS = { useDefaults: true, verbose: true, allowUnionTypes: true, meta: false, validateSchema: false };
+const ajv = new Ajv(SETTINGS);
+const thorough = new Ajv({ ...SETTINGS, allErrors: true });
+const ERRORS_SHOWN = 10;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -31,6 +28,12 @@ interface Described {
   maximum?: number;
   minLength?: number;
   properties?: Record<string, Described>;
+  items?: Described;
+  anyOf?: Described[];
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function allowed(schema: Described): string {
@@ -74,5 +77,43 @@ export function reader<T>(schema: SchemaObject): Reader<T> {
     if (validate(value)) return value;
     const [problem, choices] = describe(validate.errors?.at(-1) as ErrorObject);
     throw new Failure('input', `${source}: ${problem}.`, `Allowed: ${choices}.`);
+  };
+}
+
+/** A copy in which each choice is spelt as the schema spells it, whatever its case and the space around it. */
+function respelt(value: unknown, schema: Described = {}): unknown {
+  const shapes = [schema, ...(schema.anyOf ?? [])];
+  if (typeof value === 'string') {
+    const choices = shapes.flatMap((shape) => shape.enum ?? []);
+    const word = value.trim().toLowerCase();
+    return choices.find((choice) => typeof choice === 'string' && choice.toLowerCase() === word) ?? value;
+  }
+  if (Array.isArray(value)) return value.map((item) => respelt(item, shapes.find(({ items }) => items)?.items));
+  if (!isRecord(value)) return value;
+  const schemaOf = (key: string): Described | undefined =>
+    shapes.find(({ properties }) => properties?.[key])?.properties?.[key];
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, respelt(part, schemaOf(key))]));
+}
+
+/** A `reader` for what people write: it forgives the case of a choice, and names every error at once. */
+export function fileReader<T>(schema: SchemaObject): Reader<T> {
+  let validate: ValidateFunction<T> | undefined;
+  return (written, source) => {
+    validate ??= thorough.compile<T>(schema);
+    const value = respelt(written, schema as Described);
+    if (validate(value)) return value;
+    // An `anyOf` or an `if` fails as a whole and in its branches, and one of the two says it all.
+    const errors = (validate.errors ?? []).filter(
+      ({ schemaPath, keyword }) => !/\/(anyOf|oneOf)\//.test(schemaPath) && keyword !== 'if',
+    );
+    const problems = [...new Map(errors.map(describe))];
+    const [first] = problems;
+    if (first && problems.length === 1) throw new Failure('input', `${source}: ${first[0]}.`, `Allowed: ${first[1]}.`);
+    const shown = problems.slice(0, ERRORS_SHOWN).map(([problem, choices]) => `${problem} (allowed: ${choices})`);
+    const rest = problems.length - shown.length;
+    throw new Failure(
+      'input',
+      `${source} has ${problems.length} errors: ${shown.join('; ')}${rest > 0 ? `; and ${rest} more` : ''}.`,
+    );
   };
 }

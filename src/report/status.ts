@@ -1,4 +1,7 @@
 import { committedToday } from '../core/budget/budget.js';
+import { minutesUsed } from '../core/budget/minutes.js';
+import { type BudgetDecision, budgetDecision, burnRate, type Pressure, pressureOf } from '../core/budget/pressure.js';
+import { outcomesTo, scoreOf } from '../core/budget/score.js';
 import type { Wait } from '../core/effects.js';
 import type { Hold } from '../core/ledger/ledger.js';
 import type { Tolerance } from '../core/risk/levels.js';
@@ -7,6 +10,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { plainTitle } from '../core/spec/issue.js';
 import { mergedInto } from '../core/stack/progress.js';
 import { count, dollars, quote } from '../core/text.js';
+import { dayOf, type Instant } from '../core/time.js';
 import { fit, paragraphs } from './fit.js';
 import { bullets, listSection, waitSections, waitSentence } from './waits.js';
 
@@ -19,12 +23,28 @@ export interface EpicStatus {
   merged: number;
 }
 
-/** The first four keys are PLATE's own. */
+/** The keys down to `budget_decision` are PLATE's own. */
 export interface Status {
   enabled: boolean;
   risk_tolerance: Tolerance;
   budget_remaining_tokens: number;
   budget_remaining_usd: number | null;
+  last_cycle: Instant | null;
+  next_scheduled: Instant | null;
+  autopilot_score: number;
+  burn_rate: number;
+  due_procedures: string[];
+  /** A sentence for each thing that waits for a person. */
+  open_human_checkpoints: string[];
+  /** Work that the governor is holding back just now. */
+  throttled_actions: number;
+  budget_decision: BudgetDecision;
+  budget_pressure: Pressure;
+  /** These three cover the score's 30 days. */
+  cycles_run: number;
+  prs_auto_merged: number;
+  gaps_closed: number;
+  runner_minutes: { today: number; month: number };
   paused: boolean;
   epics: EpicStatus[];
   holds: Pick<Hold, 'id' | 'kind' | 'issue' | 'tokens' | 'deadline'>[];
@@ -56,12 +76,27 @@ export function statusOf(snapshot: Snapshot, waits: readonly Wait[]): Status {
   const { config, ledger, now } = snapshot;
   const { enabled, token_budget: budget, cost_ceiling_usd: ceiling } = config.autonomy;
   const used = committedToday(ledger, now);
+  const outcomes = outcomesTo(ledger, dayOf(now));
+  const decision = budgetDecision(snapshot);
   return {
     enabled,
     risk_tolerance: standingTolerance(snapshot),
     budget_remaining_tokens: Math.max(0, budget.daily - used.tokens),
     budget_remaining_usd: ceiling === null ? null : Number(Math.max(0, ceiling - used.usd).toFixed(6)),
-    paused: ledger.paused !== undefined,
+    last_cycle: ledger.history?.lastCycle?.at ?? null,
+    next_scheduled: null,
+    autopilot_score: scoreOf(outcomes),
+    burn_rate: burnRate(snapshot),
+    due_procedures: [],
+    open_human_checkpoints: waits.filter(({ until }) => until === 'person').map(waitSentence),
+    throttled_actions: waits.filter(({ throttled }) => throttled).length,
+    budget_decision: decision,
+    budget_pressure: pressureOf(snapshot),
+    cycles_run: outcomes.cycles ?? 0,
+    prs_auto_merged: outcomes.merged ?? 0,
+    gaps_closed: outcomes.gapsClosed ?? 0,
+    runner_minutes: minutesUsed(ledger, now),
+    paused: ledger.paused !== undefined || decision === 'pause',
     epics: epicStatuses(snapshot),
     holds: Object.values(ledger.holds).map(({ id, kind, issue, tokens, deadline }) => ({
       id,
@@ -78,6 +113,7 @@ export function statusLines(status: Status): string[] {
   const money = status.budget_remaining_usd === null ? '' : ` and ${dollars(status.budget_remaining_usd)}`;
   return [
     `The tolerance is \`${status.risk_tolerance}\`, with ${count(status.budget_remaining_tokens, 'token')}${money} left today.`,
+    `The autopilot score is ${status.autopilot_score}, with ${count(status.cycles_run, 'cycle')} run, ${count(status.prs_auto_merged, 'pull request')} auto-merged and ${count(status.gaps_closed, 'gap')} closed in 30 days; today's burn rate is ${status.burn_rate}%.`,
     ...(status.epics.length > 0
       ? status.epics.map(epicSentence)
       : ['No Epic is under way; comment `/plate plan` on one to start.']),

@@ -5,7 +5,7 @@ import { type Hold, type Ledger, NO_USAGE, total, type Usage } from '../ledger/l
 import { suitesFor } from '../proof/suites.js';
 import { stepsOf } from '../questions/drift.js';
 import type { Snapshot } from '../snapshot.js';
-import { count, digest, dollars } from '../text.js';
+import { count, digest } from '../text.js';
 import { after, HOUR, MINUTE } from '../time.js';
 import { isAdvice } from '../work/advice.js';
 import { about } from '../work/errand.js';
@@ -36,17 +36,17 @@ function holdFor(snapshot: Snapshot, want: Want): Hold {
     base,
     on,
     covers,
+    epic: want.epic || undefined,
     errand: errand && { key: errand.key, what: errand.what, procedure: errand.procedure },
   };
 }
 
-function overBudget(hold: Hold, { key, cap, forGood }: Breach): Wait {
-  const money = key === 'cost_ceiling_usd';
-  const reason = `its hold of ${money ? dollars(hold.usd) : count(hold.tokens, 'token')} would pass the budget of ${cap}`;
-  const raise = `Raise \`autonomy.${key}\` in \`.plate\``;
-  if (forGood) return askPerson(hold.issue, reason, `${raise}, or lower \`engine.hold_${money ? 'usd' : 'tokens'}\`.`);
-  if (key.endsWith('per_cycle')) return waitFor('event', hold.issue, `${reason} until other work ends`);
-  return askPerson(hold.issue, reason, `${raise}, or leave it for the first run of the next UTC day.`);
+function overBudget({ issue }: Hold, { key, cap, held, sizedBy, clears }: Breach): Wait {
+  const reason = `its hold of ${held} would pass the budget of ${cap}`;
+  if (clears === 'work') return waitFor('event', issue, `${reason} until other work ends`);
+  const otherwise =
+    clears === 'never' ? `lower \`${sizedBy}\`` : `leave it for the first run of the next UTC ${clears}`;
+  return askPerson(issue, reason, `Raise \`${key}\` in \`.plate\`, or ${otherwise}.`);
 }
 
 function whyUnequipped({ engine }: Config, { issue, kind, errand }: Want): Wait | undefined {

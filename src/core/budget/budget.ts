@@ -42,10 +42,14 @@ export function committedToday(ledger: Ledger, now: Instant): Usage {
 }
 
 export interface Breach {
+  /** The option that sets the cap, and the cap and the hold in words. */
   key: string;
   cap: string;
-  /** Whether the hold is larger than the cap itself, so that waiting cannot help. */
-  forGood: boolean;
+  held: string;
+  /** The option that would make the hold smaller. */
+  sizedBy: string;
+  /** What makes room: the end of other work, a new day or month, or nothing, if the hold is larger than the cap. */
+  clears: 'work' | 'day' | 'month' | 'never';
   /** Whether `action: warn` lets it pass. */
   lifted: boolean;
 }
@@ -54,27 +58,32 @@ export interface Breach {
 export function breaches({ autonomy }: Config, ledger: Ledger, now: Instant, hold: Usage): Breach[] {
   const { daily, per_cycle: perCycle, action } = autonomy.token_budget;
   const today = total([committedToday(ledger, now), hold]);
+  const alone = total([ledger.spend[dayOf(now)] ?? NO_USAGE, hold]);
   const open = total([...Object.values(ledger.holds), hold]);
   const ceiling = autonomy.cost_ceiling_usd ?? Infinity;
-  const lifted = action === 'warn';
+  const clears = (unit: keyof Usage, cap: number): Breach['clears'] =>
+    hold[unit] > cap ? 'never' : alone[unit] > cap ? 'day' : 'work';
+  const tokens = { held: count(hold.tokens, 'token'), sizedBy: 'engine.hold_tokens', lifted: action === 'warn' };
   const caps: (Breach | false)[] = [
     today.usd > ceiling && {
-      key: 'cost_ceiling_usd',
+      key: 'autonomy.cost_ceiling_usd',
       cap: `${dollars(ceiling)} a day`,
-      forGood: hold.usd > ceiling,
+      held: dollars(hold.usd),
+      sizedBy: 'engine.hold_usd',
+      clears: clears('usd', ceiling),
       lifted: false,
     },
     today.tokens > daily && {
-      key: 'token_budget.daily',
+      ...tokens,
+      key: 'autonomy.token_budget.daily',
       cap: `${count(daily, 'token')} a day`,
-      forGood: hold.tokens > daily,
-      lifted,
+      clears: clears('tokens', daily),
     },
     open.tokens > perCycle && {
-      key: 'token_budget.per_cycle',
+      ...tokens,
+      key: 'autonomy.token_budget.per_cycle',
       cap: `${count(perCycle, 'token')} at once`,
-      forGood: hold.tokens > perCycle,
-      lifted,
+      clears: hold.tokens > perCycle ? 'never' : 'work',
     },
   ];
   return caps.filter((cap) => cap !== false);

@@ -1,3 +1,4 @@
+import { counted } from '../budget/outcomes.js';
 import { askPerson, type Move, step, type Wait, waitFor } from '../effects.js';
 import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
@@ -17,7 +18,7 @@ export function whileQueued({ ledger }: Snapshot, issue: number, pull: OpenPull)
 }
 
 /** Merges a pull request that has passed every gate of ours, or hands it to the merge queue. */
-export function merge({ rules, identity }: Snapshot, issue: number, pull: OpenPull): Move {
+export function merge({ rules, identity, now }: Snapshot, issue: number, pull: OpenPull): Move {
   const here = `pull request #${pull.number}`;
   const base = quote(pull.base);
   if (pull.mergeState === 'unknown')
@@ -47,7 +48,13 @@ export function merge({ rules, identity }: Snapshot, issue: number, pull: OpenPu
     ? `Queued ${here} for #${issue} to merge into ${base}.`
     : `Merged ${here} for #${issue} into ${base}.`;
   return {
-    ...step(issue, says, { kind: 'merge', issue, pull: pull.number, head: pull.head.oid, method }),
+    ...step(issue, says, counted({ now }, 'merged', pull.number), {
+      kind: 'merge',
+      issue,
+      pull: pull.number,
+      head: pull.head.oid,
+      method,
+    }),
     lands: pull.base,
   };
 }
