@@ -1,3 +1,4 @@
+import { throttledSleep } from '../core/budget/pressure.js';
 import { explain, Failure } from '../core/failure.js';
 import { SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
@@ -82,7 +83,10 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
       );
     if (running.size === 0 && (begun >= limit() || signal.aborted || world.dryRun || done)) return { ...last, did };
 
-    const seconds = pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds;
+    const seconds = throttledSleep(
+      last.snapshot,
+      pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds,
+    );
     const woken = new AbortController();
     const sleep =
       running.size === 0

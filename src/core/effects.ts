@@ -87,6 +87,8 @@ export interface Wait {
   until: 'person' | 'event' | 'soon';
   /** It may be no more than GitHub's lag, which ends with no event, so it is also looked at again within seconds. */
   doubtful?: boolean;
+  /** The budget is what holds it back. */
+  throttled?: boolean;
   /** What waits, where that is neither an issue nor the whole engine. */
   what?: string;
   reason: string;

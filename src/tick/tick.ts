@@ -1,3 +1,4 @@
+import { cycleRun } from '../core/budget/outcomes.js';
 import { checkInputs } from '../core/control/intake.js';
 import { keyOf } from '../core/control/refusals.js';
 import { type Decision, decideNext } from '../core/decide.js';
@@ -88,6 +89,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[]):
     const looks = did.length > 0 ? 0 : last.ledger.looks;
     const looking = lookAgain && run.owner.host !== 'cli' && looks < MAX_LOOKS;
     writer.ref.record({ kind: 'ledger', set: { looks: looks + Number(looking) } });
+    if (did.length > 0) writer.ref.record(cycleRun(run.owner, did, started, world.now()));
     const snapshot = { ...last, ledger: writer.ref.ledger };
     const [before, now] = [spentIn(reading.once.ledger), spentIn(snapshot.ledger)];
     const spent = total([now, { tokens: -before.tokens, usd: -before.usd }]);

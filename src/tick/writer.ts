@@ -1,3 +1,4 @@
+import { uncounted } from '../core/budget/outcomes.js';
 import { refusalOf } from '../core/control/refusals.js';
 import type { Step, Write } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
@@ -81,6 +82,7 @@ export class Writer {
     } catch (error) {
       if (!(error instanceof Failure) || (error.kind !== 'refused' && error.kind !== 'changed')) throw error;
       this.ref.record(refusalOf({ ...snapshot, ledger: this.ref.ledger, now: this.reading.world.now() }, step, error));
+      for (const entry of uncounted(step)) this.ref.record(entry);
       return false;
     }
   }

@@ -29,7 +29,8 @@ const autonomy = {
         action: {
           enum: ['throttle', 'pause', 'warn'],
           default: 'throttle',
-          description: '`throttle` and `pause` stop at a cap. `warn` lifts the token caps, never the dollar ceiling.',
+          description:
+            '`throttle` slows down near a cap and stops at it. `pause` stops there until `/plate resume`. `warn` lifts the token caps, never the dollar ceiling.',
         },
       },
     },
@@ -122,13 +123,26 @@ export const engine = {
     hold_tokens: {
       type: 'integer',
       minimum: 1,
-      description: 'Tokens held for one agent run. Absent, `per_cycle / max_parallel`, and at most `daily` or 300,000.',
+      description: "Tokens held for every agent run. Absent, holds are sized from this repository's history.",
     },
     hold_usd: {
       type: 'number',
       minimum: 0,
       description:
         'Dollars held for one agent run. Absent, $10 for a million held tokens, within a share of the ceiling.',
+    },
+    daily_minutes: {
+      type: 'integer',
+      minimum: 0,
+      description:
+        'Runner minutes for one UTC day, past which no work starts in Actions. Absent, they are only counted.',
+    },
+    monthly_minutes: { type: 'integer', minimum: 0, description: 'The same for one calendar month.' },
+    delegate_to: {
+      title: 'a mention, such as @copilot',
+      type: 'string',
+      pattern: '^@[A-Za-z0-9][\\w-]{0,38}$',
+      description: "A hosted agent that gets what-next's work by a trigger comment. It spends outside the budget.",
     },
     work_minutes: {
       type: 'number',

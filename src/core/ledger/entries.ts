@@ -1,6 +1,7 @@
 import { dayOf } from '../time.js';
 import { isAdvice } from '../work/advice.js';
 import type { ErrandRecord } from '../work/errand.js';
+import { type HistoryEntry, remember, withSpend } from './history.js';
 import type { Answer, Item } from './item.js';
 import {
   type HandledCommand,
@@ -17,6 +18,7 @@ import {
 export type Entry =
   | { kind: 'hold'; hold: Hold }
   | { kind: 'settle'; hold: Hold; usage: Usage; attempt: boolean }
+  | HistoryEntry
   | { kind: 'item'; issue: number; set?: Partial<Item> }
   | { kind: 'epic'; issue: number; set?: TrackedEpic }
   | { kind: 'errand'; key: string; set?: Partial<ErrandRecord> }
@@ -54,6 +56,7 @@ function settle(ledger: Ledger, { hold, usage, attempt }: Extract<Entry, { kind:
     ...ledger,
     holds: put(ledger.holds, hold.id, undefined),
     spend: Object.fromEntries(days.slice(-DAYS_KEPT)),
+    history: withSpend(ledger.history, hold, usage),
     earlier: total([ledger.earlier, ...days.slice(0, -DAYS_KEPT).map(([, spent]) => spent)]),
     items: item
       ? put(ledger.items, hold.issue, {
@@ -71,6 +74,8 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
       return { ...ledger, holds: put(ledger.holds, entry.hold.id, entry.hold) };
     case 'settle':
       return settle(ledger, entry);
+    case 'history':
+      return { ...ledger, history: remember(ledger.history, entry) };
     case 'item': {
       const item = entry.set && { epic: 0, attempts: 0, tokens: 0, ...ledger.items[entry.issue], ...entry.set };
       return { ...ledger, items: put(ledger.items, entry.issue, item) };

@@ -1,6 +1,7 @@
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
 import type { Errand, ErrandRecord } from '../work/errand.js';
+import type { History } from './history.js';
 import type { Item } from './item.js';
 
 export interface Usage {
@@ -32,6 +33,9 @@ export interface Hold extends Usage {
   /** The commit to build on or to test, and the branch that it was the head of. */
   base: string;
   on: string;
+  epic?: number;
+  /** It was cut down to what the day had left, so running out of it costs no attempt. */
+  trimmed?: boolean;
   /** For a review or a re-aim: the issues that it is about, each with a digest of what it is shown. */
   covers?: Record<number, string>;
   /** For work that belongs to no Epic. `issue` is then 0 if it is about none. */
@@ -113,6 +117,7 @@ export interface Ledger {
   /** Settled spend by UTC day. Old days fold into `earlier`. */
   spend: Record<string, Usage>;
   earlier: Usage;
+  history?: History;
   holds: Record<string, Hold>;
   epics: Record<number, TrackedEpic>;
   items: Record<number, Item>;
