@@ -2,6 +2,7 @@ import { uncounted } from '../core/budget/outcomes.js';
 import { refusalOf } from '../core/control/refusals.js';
 import type { Step, Write } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
+import type { Entry } from '../core/ledger/entries.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { isBot } from '../github/people.js';
 import { dispatchAgain } from '../github/runs.js';
@@ -27,6 +28,9 @@ const UNSEEN: readonly Write['kind'][] = [
   'dropSaved',
   'dropAnswers',
 ];
+
+/** Writes that only add a ref named after its own commit. A tick that has lost its lease does no harm with them. */
+const HARMLESS: readonly Write['kind'][] = ['save', 'file', 'replay', 'keepAnswer'];
 
 /** The one dry-run switch: every write of the engine is made through this, or not at all. */
 async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): Promise<{ made: T } | undefined> {
@@ -70,10 +74,11 @@ export class Writer {
           this.ref.record(effect.entry);
           continue;
         }
-        const outcome = await this.write(() => {
+        const make = (): Promise<Entry | undefined> => {
           this.stale ||= !UNSEEN.includes(effect.kind);
           return perform(this.reading, snapshot, effect);
-        });
+        };
+        const outcome = await (HARMLESS.includes(effect.kind) ? unlessDry(this.reading.world, make) : this.write(make));
         // In a dry run, what follows a write would rest on something that did not happen.
         if (!outcome) break;
         if (outcome.made) this.ref.record(outcome.made);

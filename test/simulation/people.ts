@@ -97,7 +97,7 @@ export class People {
       const [, retry] = /`(\/plate retry #\d+)`/.exec(fix) ?? [];
       const [, question] = /\/plate answer (\d+)/.exec(fix + reason) ?? [];
       if (retry) commands.add(retry);
-      if (question) commands.add(`/plate answer ${question} yes`);
+      if (question) commands.add(`/plate answer ${question} a`);
     }
     let changed = false;
     for (const { number } of [

@@ -81,8 +81,8 @@ export class BareRepository {
   setRef(name: string, sha: string | undefined): void {
     const path = join(this.directory, name);
     if (!sha && !this.refs.has(name)) return;
-    this.noteRef(name, sha);
     if (sha === undefined) {
+      this.refs.delete(name);
       rmSync(path, { force: true });
       // An empty folder would be in the way of a later ref with its name.
       for (let folder = dirname(name); folder.split('/').length > 2; folder = dirname(folder)) {
@@ -90,14 +90,9 @@ export class BareRepository {
         if (!used && existsSync(join(this.directory, folder))) rmdirSync(join(this.directory, folder));
       }
     } else {
+      this.refs.set(name, sha);
       this.replace(path, `${sha}\n`);
     }
-  }
-
-  /** Records a move that git itself made. */
-  noteRef(name: string, sha: string | undefined): void {
-    if (sha) this.refs.set(name, sha);
-    else this.refs.delete(name);
   }
 
   typeOf(sha: string): GitObject['type'] | undefined {

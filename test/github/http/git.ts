@@ -7,7 +7,7 @@ import type { Repository } from '../model/repository.js';
 import type { World } from '../model/world.js';
 import { cgiEnvironment, readCgiReply } from './cgi.js';
 import type { Pending, Reply, Request } from './messages.js';
-import { readPush, receivePush } from './push.js';
+import { advertiseForPush, readPush, receivePush } from './push.js';
 
 export const GIT_PATH = /^\/([^/]+\/[^/]+?)(?:\.git)?\/(info\/refs|git-upload-pack|git-receive-pack)$/;
 
@@ -24,7 +24,8 @@ export function gitRequest(world: World, request: Request): Pending {
     write: refs.length > 0,
     perform() {
       const { repo, by } = authorize(world, name, request.token, pushing);
-      return by && push && refs.length > 0 ? receivePush(repo, by, request, push) : runBackend(repo, request, endpoint);
+      if (pushing && !push) return advertiseForPush(repo);
+      return by && push && refs.length > 0 ? receivePush(repo, by, push) : runBackend(repo, request, endpoint);
     },
     refuse: ({ status, message }) => ({
       status,

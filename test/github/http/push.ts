@@ -1,11 +1,9 @@
-import { createHash } from 'node:crypto';
 import { NO_SHA } from '../git/bare.js';
 import type { Credential } from '../model/accounts.js';
 import { judgePush, type Rejection } from '../model/push-rules.js';
 import { settlePush, type RefUpdate } from '../model/pushes.js';
 import type { Repository } from '../model/repository.js';
-import { cgiEnvironment, readCgiReply } from './cgi.js';
-import type { Reply, Request } from './messages.js';
+import type { Reply } from './messages.js';
 
 /** A request to git-receive-pack, as gitprotocol-pack(5) lays it out. */
 export interface Push {
@@ -15,8 +13,8 @@ export interface Push {
 }
 
 const FLUSH = '0000';
-const EMPTY_PACK_HEADER = Buffer.from('PACK\0\0\0\x02\0\0\0\0', 'latin1');
-const EMPTY_PACK = Buffer.concat([EMPTY_PACK_HEADER, createHash('sha1').update(EMPTY_PACK_HEADER).digest()]);
+/** A header and a checksum. */
+const EMPTY_PACK_BYTES = 32;
 
 const packet = (text: string) => (Buffer.byteLength(text) + 4).toString(16).padStart(4, '0') + text;
 
@@ -40,17 +38,12 @@ export function readPush(body: Buffer): Push {
 }
 
 /**
- * Unpacks the objects, judges each ref by GitHub's rules, and has git move those that pass. It is synchronous so that
+ * Unpacks the objects, judges each ref by GitHub's rules, and moves those that pass. It is synchronous so that
  * no other request can come between the judgement and the move.
  */
-export function receivePush(
-  repo: Repository,
-  by: Credential,
-  request: Request,
-  { updates, capabilities, pack }: Push,
-): Reply {
+export function receivePush(repo: Repository, by: Credential, { updates, capabilities, pack }: Push): Reply {
   const atomic = capabilities.includes('atomic');
-  const hasObjects = pack.length > EMPTY_PACK.length;
+  const hasObjects = pack.length > EMPTY_PACK_BYTES;
   const unpacked = !hasObjects || repo.git.run(['unpack-objects', '-q', '--strict'], { input: pack }).status === 0;
   const rejections = new Map<RefUpdate, Rejection>();
   for (const update of updates) {
@@ -60,16 +53,14 @@ export function receivePush(
     if (rejection) rejections.set(update, rejection);
   }
   const allowed = atomic && rejections.size > 0 ? [] : updates.filter((update) => !rejections.has(update));
-  const outcomes = allowed.length > 0 ? moveRefs(repo, request, allowed, atomic) : [];
+  for (const { ref, after } of allowed) repo.git.setRef(ref, after);
+  settlePush(repo, by, allowed);
 
-  const moved = allowed.filter(({ ref }) => outcomes.includes(`ok ${ref}`));
-  for (const { ref, after } of moved) repo.git.noteRef(ref, after);
-  settlePush(repo, by, moved);
-
-  const lines = updates.map((update) => {
-    const outcome = outcomes.find((line) => line.split(' ')[1] === update.ref);
-    return outcome ?? `ng ${update.ref} ${rejections.get(update)?.reason ?? 'atomic transaction failed'}`;
-  });
+  const lines = updates.map((update) =>
+    allowed.includes(update)
+      ? `ok ${update.ref}`
+      : `ng ${update.ref} ${rejections.get(update)?.reason ?? 'atomic transaction failed'}`,
+  );
   const report = ['unpack ok', ...lines].map((line) => packet(`${line}\n`)).concat(FLUSH);
   const notes = [...rejections.values()].flatMap(({ explanation }) =>
     explanation ? packet(`\x02error: ${explanation}\n`) : [],
@@ -84,6 +75,9 @@ export function receivePush(
 function checkCommand(repo: Repository, { ref, before, after }: RefUpdate): Rejection | undefined {
   const current = repo.git.refs.get(ref);
   if (after && !repo.git.typeOf(after)) return { reason: 'missing necessary objects' };
+  const nested =
+    after && [...repo.git.refs.keys()].find((other) => other.startsWith(`${ref}/`) || ref.startsWith(`${other}/`));
+  if (nested) return { reason: `cannot lock ref '${ref}': '${nested}' exists; cannot create '${ref}'` };
   if (current === before) return undefined;
   const why = !before
     ? 'reference already exists'
@@ -93,15 +87,18 @@ function checkCommand(repo: Repository, { ref, before, after }: RefUpdate): Reje
   return { reason: `cannot lock ref '${ref}': ${why}` };
 }
 
-function moveRefs(repo: Repository, request: Request, updates: RefUpdate[], atomic: boolean): string[] {
-  const capabilities = `\0report-status${atomic ? ' atomic' : ''}`;
-  const commands = updates.map(({ ref, before = NO_SHA, after = NO_SHA }, index) =>
-    packet(`${before} ${after} ${ref}${index === 0 ? capabilities : ''}`),
-  );
-  const body = Buffer.concat([
-    Buffer.from(commands.join('') + FLUSH),
-    ...(updates.some(({ after }) => after) ? [EMPTY_PACK] : []),
-  ]);
-  const env = cgiEnvironment(repo, { ...request, body }, 'git-receive-pack');
-  return readPackets(readCgiReply(repo.git.run(['http-backend'], { input: body, env }).stdout).body).lines.slice(1);
+/** What git-receive-pack says first. */
+export function advertiseForPush(repo: Repository): Reply {
+  const refs = [...repo.git.refs].sort(([a], [b]) => (a < b ? -1 : 1)).map(([ref, sha]) => `${sha} ${ref}`);
+  const [first = `${NO_SHA} capabilities^{}`, ...rest] = refs;
+  const lines = [
+    `${first}\0report-status delete-refs side-band-64k quiet atomic ofs-delta object-format=sha1`,
+    ...rest,
+  ];
+  const body = [packet('# service=git-receive-pack\n'), FLUSH, ...lines.map((line) => packet(`${line}\n`)), FLUSH];
+  return {
+    status: 200,
+    headers: { 'content-type': 'application/x-git-receive-pack-advertisement' },
+    body: body.join(''),
+  };
 }
