@@ -1,17 +1,20 @@
 import { statSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Failure } from '../core/failure.js';
 import type { Owner } from '../core/ledger/ledger.js';
+import { GITHUB, givenUrls, hostOf, urlsAt } from '../core/remote.js';
 import { digest, quote } from '../core/text.js';
-import { gitFolderOf, originOf } from '../git/clone.js';
+import { gitFolderOf } from '../git/clone.js';
 import { Mirror } from '../git/mirror.js';
 import { appTokens } from '../github/app-token.js';
 import { type Address, GitHub } from '../github/client.js';
 import { ResultFolders } from '../store/result-folders.js';
 import type { World as TickWorld } from '../tick/world.js';
-import { type Environment, type Kit, localKit } from './kit.js';
+import { cacheFolder, type Environment, type Kit, localKit } from './kit.js';
+import { findLogin } from './login.js';
 
 /** What a tick touches, and what the worker is lent. */
 export interface World extends TickWorld {
@@ -20,6 +23,8 @@ export interface World extends TickWorld {
 
 export interface Connection extends Pick<World, 'say' | 'dryRun'> {
   env: Environment;
+  /** By default, the one that `env` gives. */
+  address?: Address;
   host: Owner['host'];
   /** An existing folder, under which the mirror and local results are kept. */
   folder: string;
@@ -37,20 +42,12 @@ function addressOf(env: Environment): Address {
       'Allowed: owner/name.',
     );
   }
-  const url = (name: string, usual: string): string => {
-    const value = env[name] || usual;
-    if (!/^https?:\/\/\S+$/.test(value))
-      throw new Failure('input', `${name} is ${quote(value)}.`, 'Allowed: an http or https URL.');
-    return value.replace(/\/+$/, '');
-  };
-  const apiUrl = url('GITHUB_API_URL', 'https://api.github.com');
-  const graphqlUrl = url('GITHUB_GRAPHQL_URL', `${apiUrl.replace(/\/v3$/, '')}/graphql`);
-  return { owner, repo, apiUrl, graphqlUrl, serverUrl: url('GITHUB_SERVER_URL', 'https://github.com') };
+  return { owner, repo, ...(givenUrls(env) ?? urlsAt(GITHUB)) };
 }
 
 /** Makes the world for this process. Nothing is read or written until it is used. */
-export function connect({ env, host, folder, kit = localKit(env), credential, say, dryRun }: Connection): World {
-  const address = addressOf(env);
+export function connect({ env, address = addressOf(env), kit = localKit(env), ...rest }: Connection): World {
+  const { host, folder, credential, say, dryRun } = rest;
   const token =
     typeof credential === 'string'
       ? (): Promise<string> => Promise.resolve(credential)
@@ -75,12 +72,21 @@ export function connect({ env, host, folder, kit = localKit(env), credential, sa
   };
 }
 
-/** The world of someone who works in a clone. */
-export async function connectClone(cwd: string, env: Environment, rest: Pick<World, 'say' | 'dryRun'>): Promise<World> {
-  const folder = await gitFolderOf(cwd);
-  const credential = env.GITHUB_TOKEN || env.GH_TOKEN;
-  if (!credential)
-    throw new Failure('input', 'GITHUB_TOKEN is not set.', 'With gh, run `export GITHUB_TOKEN=$(gh auth token)`.');
-  const repository = env.GITHUB_REPOSITORY || (await originOf(cwd));
-  return connect({ ...rest, env: { ...env, GITHUB_REPOSITORY: repository }, host: 'cli', folder, credential });
+async function cachedFolderOf({ serverUrl, owner, repo }: Address, env: Environment): Promise<string> {
+  const folder = join(cacheFolder(env, 'repositories'), hostOf(serverUrl).replace(':', '_'), owner, repo);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** The world of someone at their own machine: in a clone, or anywhere if they name the repository. */
+export async function connectClone(
+  cwd: string,
+  env: Environment,
+  { repo, ...rest }: Pick<World, 'say' | 'dryRun'> & { repo?: string },
+): Promise<World> {
+  const { address, token } = await findLogin(cwd, env, repo);
+  const folder = await gitFolderOf(cwd).catch(() => cachedFolderOf(address, env));
+  const kit = localKit(env);
+  const secrets = [...kit.secrets, token];
+  return connect({ ...rest, env, address, host: 'cli', folder, kit: { ...kit, secrets }, credential: token });
 }

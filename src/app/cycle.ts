@@ -1,5 +1,8 @@
 import { throttledSleep } from '../core/budget/pressure.js';
 import { explain, Failure } from '../core/failure.js';
+import { subjectOf } from '../core/ledger/ledger.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { count, list } from '../core/text.js';
 import { SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
 import type { Result } from '../core/work/result.js';
@@ -12,6 +15,12 @@ export interface Pace {
   /** Each is `.plate`'s where it is absent. */
   maxCycles?: number;
   sleepSeconds?: number;
+  /** The limit where neither `maxCycles` nor `.plate` gives one. */
+  usualCycles?: number;
+  /** The most things that one cycle does. Work that has ended is settled all the same. */
+  maxSteps?: number;
+  /** Takes a phrase for what the run is waiting on, whenever that changes. */
+  doing?: (phrase: string) => void;
   /** End once no approved Epic is open. */
   untilDone?: boolean;
   /** Stops the work, which is then saved and settled. */
@@ -28,6 +37,10 @@ export async function startWork(
   const { work } = await import('../worker/work.js');
   const folder = await world.folders.start(order.hold.id);
   return { folder, finished: work(order, { mirror: world.mirror, kit: world.kit, folder, now: world.now(), signal }) };
+}
+
+export function hasApprovedEpic({ epics, ledger }: Snapshot): boolean {
+  return epics.some(({ state, number }) => state === 'open' && ledger.epics[number]?.approval);
 }
 
 /** Says each wait that someone might act on when it begins, not on every tick. */
@@ -48,14 +61,20 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
   const did: string[] = [];
   let last: Ticked | undefined;
   let begun = 0;
+  const taken = new Map<number, number>();
   for (let next = 1; ;) {
-    const limit = (): number => pace.maxCycles ?? last?.snapshot.config.autonomy.loop.max_cycles ?? Infinity;
+    const limit = (): number =>
+      pace.maxCycles ?? last?.snapshot.config.autonomy.loop.max_cycles ?? pace.usualCycles ?? Infinity;
     const admits = next <= limit() && !signal.aborted;
     const earlier = last;
+    const charged = Math.min(next, limit());
+    const steps = taken.get(charged) ?? 0;
+    pace.doing?.('Reading GitHub');
     try {
       last = await tick(world, {
         ...inputs,
         reach: admits ? 'admit' : 'deliver',
+        maxSteps: pace.maxSteps && Math.max(0, pace.maxSteps - steps),
         afresh: !earlier && world.owner.host === 'cli',
       });
     } catch (error) {
@@ -66,6 +85,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
       last = { ...earlier, did: [], orders: [], again: false };
     }
     did.push(...last.did);
+    taken.set(charged, steps + last.did.length);
     sayWaits(world, last, earlier, false);
     const cycle = next;
     for (const order of last.orders) {
@@ -76,17 +96,16 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
       );
     }
     if (admits && (last.orders.length > 0 || running.size === 0)) begun = Math.max(begun, cycle);
-    const done =
-      untilDone &&
-      !last.snapshot.epics.some(
-        ({ state, number }) => state === 'open' && last?.snapshot.ledger.epics[number]?.approval,
-      );
+    const done = untilDone && !hasApprovedEpic(last.snapshot);
     if (running.size === 0 && (begun >= limit() || signal.aborted || world.dryRun || done)) return { ...last, did };
 
-    const seconds = throttledSleep(
-      last.snapshot,
-      pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds,
+    const cutShort = pace.maxSteps !== undefined && last.again && running.size === 0;
+    const usual = pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds;
+    const seconds = cutShort ? 0 : throttledSleep(last.snapshot, usual);
+    const subjects = Object.values(last.snapshot.ledger.holds).flatMap((hold) =>
+      running.has(hold.id) ? subjectOf(hold) : [],
     );
+    pace.doing?.(subjects.length > 0 ? `Working on ${list(subjects)}` : `Looking again in ${count(seconds, 'second')}`);
     const woken = new AbortController();
     const sleep =
       running.size === 0
@@ -94,6 +113,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
         : world.sleep(Math.max(1, seconds) * SECOND, woken.signal);
     const ended = await Promise.race([...running.values(), sleep]);
     woken.abort();
+    if (!ended && signal.aborted && running.size === 0) return { ...last, did };
     if (ended) running.delete(ended.id);
     next = (ended?.cycle ?? begun) + 1;
   }

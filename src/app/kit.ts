@@ -6,7 +6,8 @@ export type { Kit };
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const SECRET_VARIABLES = ['GITHUB_TOKEN', 'GH_TOKEN', 'ACTIONS_RUNTIME_TOKEN', 'ACTIONS_ID_TOKEN_REQUEST_TOKEN'];
+export const TOKEN_VARIABLES = ['GITHUB_TOKEN', 'GH_TOKEN', 'GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
+const SECRET_VARIABLES = [...TOKEN_VARIABLES, 'ACTIONS_RUNTIME_TOKEN', 'ACTIONS_ID_TOKEN_REQUEST_TOKEN'];
 
 /** Where the engine keeps what outlives a run on someone's machine. */
 export function cacheFolder(env: Environment, name: string): string {

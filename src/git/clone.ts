@@ -11,12 +11,6 @@ export async function gitFolderOf(cwd: string): Promise<string> {
   return stdout.trim();
 }
 
-/** `owner/name`, from the clone's `origin`. */
-export async function originOf(cwd: string): Promise<string | undefined> {
-  const { stdout } = await tryGit(cwd, ['config', 'remote.origin.url']);
-  return /[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(stdout.trim())?.[1];
-}
-
 /** Someone's own working tree. */
 export interface Clone {
   root: string;

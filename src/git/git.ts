@@ -1,4 +1,4 @@
-import { getExecOutput } from '@actions/exec';
+import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
@@ -45,19 +45,27 @@ const SETTINGS = [
   'safe.directory=*',
 ];
 
-export async function tryGit(cwd: string, args: readonly string[], { env, input }: GitOptions = {}): Promise<GitExit> {
-  const { exitCode, stdout, stderr } = await getExecOutput(
-    'git',
-    [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
-    {
+/** git gets a process group of its own: a terminal's Ctrl-C must not cut off the commands that save the work. */
+export function tryGit(cwd: string, args: readonly string[], { env, input }: GitOptions = {}): Promise<GitExit> {
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
       cwd,
       env: { ...environment(), ...env },
-      input: input === undefined ? undefined : Buffer.from(input),
-      silent: true,
-      ignoreReturnCode: true,
-    },
-  );
-  return { ok: exitCode === 0, stdout, stderr };
+      detached: process.platform !== 'win32',
+    });
+    let [stdout, stderr] = ['', ''];
+    child.stdout.setEncoding('utf8').on('data', (text: string) => (stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
+    child.stdin.on('error', () => undefined).end(input);
+    child.on('error', ({ message }) => {
+      reject(
+        new Failure('unavailable', `git cannot be run in ${quote(cwd)}: ${message}.`, 'Check that it is installed.'),
+      );
+    });
+    child.on('close', (code) => {
+      resolve({ ok: code === 0, stdout, stderr });
+    });
+  });
 }
 
 /** The output of a git command that must succeed, without its last newline. */

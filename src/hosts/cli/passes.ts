@@ -3,10 +3,10 @@ import { cacheFolder, localKit } from '../../app/kit.js';
 import { parseAgent, parseCount, parsePasses } from '../../core/config/inputs.js';
 import { MOST_PASSES } from '../../core/passes/marker.js';
 import { iterateLines } from '../../report/iterate.js';
-import { interruption } from '../interruption.js';
-import { logLine } from '../log-line.js';
+import { EXIT } from './exit.js';
+import type { Session } from './session.js';
 
-export interface PassOptions {
+interface PassOptions {
   goal?: string;
   until?: string;
   agent?: string;
@@ -15,15 +15,14 @@ export interface PassOptions {
   maxPasses?: string;
   maxTokens?: string;
   confine?: boolean;
-  json?: boolean;
 }
 
 function passesOf({ maxPasses }: PassOptions): number | undefined {
   return maxPasses === undefined ? undefined : parsePasses('--max-passes', maxPasses);
 }
 
-export async function iterateCommand(options: PassOptions): Promise<void> {
-  const { goal = '', until, agent, model, setup, maxTokens, json } = options;
+export async function iterateCommand(session: Session, options: PassOptions): Promise<void> {
+  const { goal = '', until, agent, model, setup, maxTokens } = options;
   const overrides = {
     agent: agent === undefined ? undefined : parseAgent('--agent', agent),
     model,
@@ -33,17 +32,17 @@ export async function iterateCommand(options: PassOptions): Promise<void> {
     confine: options.confine === false ? false : undefined,
   };
   const { iterate, localPlate } = await import('../../app/iterate.js');
-  const [cwd, signal] = [process.cwd(), interruption()];
+  const [cwd, signal] = [process.cwd(), session.signal];
+  session.doing('The agent is working');
   const plate = await localPlate(cwd);
   const report = await iterate({ cwd, goal, until, plate, overrides, kit: localKit(process.env), signal });
-  const lines = json ? [JSON.stringify(report, undefined, 2)] : iterateLines(report).map((line) => logLine(line));
-  process.stdout.write(`${lines.join('\n')}\n`);
-  process.exitCode = signal.aborted ? 130 : Number(!report.ok);
+  session.report(report, iterateLines(report));
+  if (!report.ok) session.exit(EXIT.failed);
 }
 
-export async function stopHook(options: PassOptions): Promise<void> {
+export async function stopHook(session: Session, options: PassOptions): Promise<void> {
   const { answerStop } = await import('../../app/hook.js');
   const most = passesOf(options) ?? MOST_PASSES;
   const answer = await answerStop(await text(process.stdin), cacheFolder(process.env, 'turns'), most);
-  process.stdout.write(`${JSON.stringify(answer)}\n`);
+  session.print(JSON.stringify(answer));
 }
