@@ -51,7 +51,7 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
   const announcing = [...announce(snapshot, waits)];
   const stages = [
     { moves: intake(snapshot, doubts), reached: true },
-    { moves: settling, reached: reach !== 'requests' },
+    { moves: settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined },
     { moves: delivering, reached: reach !== 'requests' },
     { moves: admitting, reached: reach === 'admit' },
     { moves: asking, reached: reach !== 'requests' },

@@ -23,6 +23,8 @@ export interface Run {
   approve?: Instant;
   /** A person has just started it, and may have mended what faulted before. */
   afresh?: boolean;
+  /** How many more things it may report having done. After them it only takes requests and settles. */
+  maxSteps?: number;
 }
 
 export type Role = 'maintainer' | 'writer' | 'outsider';

@@ -1,6 +1,7 @@
 import { cycleRun } from '../core/budget/outcomes.js';
 import { checkInputs } from '../core/control/intake.js';
 import { keyOf } from '../core/control/refusals.js';
+import { withinSteps } from '../core/control/steps.js';
 import { type Decision, decideNext } from '../core/decide.js';
 import type { Wait } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
@@ -56,7 +57,7 @@ async function converge(
   const done = new Set<string>();
   let polls = 0;
   for (;;) {
-    const decision = decideNext(snapshot, done);
+    const decision = decideNext(withinSteps(snapshot, did.length), done);
     for (const step of decision.steps) {
       if (!(await writer.take(snapshot, step))) continue;
       done.add(keyOf(step));
@@ -65,6 +66,7 @@ async function converge(
       did.push(step.says);
       world.say(step.says);
       polls = 0;
+      if (did.length === snapshot.run.maxSteps) break;
     }
     if (decision.steps.length === 0) {
       const pause = POLLS[polls++];
