@@ -58,13 +58,13 @@ export function playCi(github: LocalGitHub, onResult: (branch: string, conclusio
   };
 }
 
-function projectFiles(): Record<string, string> {
+export function projectFiles(): Record<string, string> {
   const paths = readdirSync(PROJECT, { recursive: true, encoding: 'utf8' });
   const files = paths.filter((path) => statSync(join(PROJECT, path)).isFile());
   return Object.fromEntries(files.map((path) => [path, readFileSync(join(PROJECT, path), 'utf8')]));
 }
 
-function fileEpic({ writer }: LocalGitHub, features: readonly Feature[]): void {
+export function fileEpic({ writer }: LocalGitHub, features: readonly Feature[]): void {
   for (const { number, label, ...issue } of issuesOf(features)) {
     // Closed issues use up the numbers in between.
     while (writer.issues().length < number - 1) {

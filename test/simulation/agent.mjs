@@ -1,5 +1,6 @@
 // The simulation's agent. It sends its brief to the model, through the meter, and does as the reply says.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 
 const { PLATE_WORK: work, PLATE_ISSUE: issue, PLATE_MODEL_URL: url, PLATE_MODEL_KEY: key } = process.env;
 const content = `${work} ${issue}\n${readFileSync(0, 'utf8')}`;
@@ -14,10 +15,12 @@ async function askModel() {
   return (await reply.json()).choices[0].message.content;
 }
 
-let mood = process.argv[2] ?? (await askModel());
+let mood = process.argv[2] === 'forged' ? 'forged' : await askModel();
 while (mood === 'greedy') mood = await askModel();
 
-if (work === 'build' || work === 'repair') {
+if (process.argv[2] === 'demo') {
+  cpSync(fileURLToPath(new URL(`../demo/changes/${issue}`, import.meta.url)), '.', { recursive: true });
+} else if (work === 'build' || work === 'repair') {
   writeFileSync(`src/t${issue}.mjs`, `export const value = ${mood === 'broken' ? 0 : issue};\n`);
   writeFileSync(
     `test/t${issue}.test.mjs`,

@@ -129,9 +129,7 @@ export class Checker {
   checkEnd(): void {
     const { github, scene, model } = this.stage;
     const files = github.writer.files();
-    const built = scene.features.flatMap(({ traces }) =>
-      traces.map((trace) => `src/t${(trace as { number: number }).number}.mjs`),
-    );
+    const built = scene.features === 'demo' ? [] : this.stage.issues('trace').map((trace) => `src/t${trace}.mjs`);
     for (const path of [...built, ...this.people.files])
       demand(path in files, 'work', `${path} never reached the target`);
     for (const { issue, text } of this.people.notes)

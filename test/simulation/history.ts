@@ -1,6 +1,5 @@
 import { DAY } from '../github/model/clock.js';
 import { Random } from '../properties/random-epics.js';
-import { EPIC } from '../scenarios/epics.js';
 import { Checker, demand } from './checker.js';
 import { advanceLeg } from './legs.js';
 import { Luck } from './luck.js';
@@ -64,7 +63,7 @@ export class History {
   }
 
   private get delivered(): boolean {
-    return this.stage.github.writer.issue(EPIC).state === 'closed';
+    return this.stage.github.writer.issue(this.stage.epic).state === 'closed';
   }
 
   /** With nothing queued, only a person or the template's schedule can bring another run. */

@@ -1,31 +1,38 @@
-// Plays seeded histories side by side: `npm run simulate -- --seeds 2000`, or `-- --seed 17` to replay one with its log.
+// Plays histories side by side. `--seeds 2000` plays seeded ones, and `--seed 17` replays one with its log.
+// With `--kills`, history N is the demo's Epic with the tick killed at the Nth point, and all the points are played.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import * as engine from './engine.js';
 import { type Outcome, simulate } from './history.js';
+import { DEMO, killAt, playCalmly } from './kills.js';
 
 const { values } = parseArgs({
   options: {
+    kills: { type: 'boolean' },
     seed: { type: 'string' },
-    seeds: { type: 'string', default: '100' },
+    seeds: { type: 'string' },
     from: { type: 'string', default: '1' },
     jobs: { type: 'string', default: String(availableParallelism() + 1) },
   },
 });
 
+const calm = values.kills ? await playCalmly(engine, DEMO) : undefined;
+const play = (seed: number) => (calm ? killAt(engine, calm, seed) : simulate(engine, seed));
+
 async function playAll(seeds: number[]): Promise<void> {
   const outcomes: Outcome[] = [];
   const total = seeds.length;
   const job = async () => {
-    const child = fork(new URL(import.meta.url));
+    const child = fork(new URL(import.meta.url), process.argv.slice(2));
     child.on('exit', (code) => code && process.exit(code));
     for (let seed; (seed = seeds.shift()) !== undefined;) {
       child.send(seed);
       const [outcome] = (await once(child, 'message')) as [Outcome];
       outcomes.push(outcome);
-      if (outcome.violation) console.log(`npm run simulate -- --seed ${seed}  # ${outcome.violation}`);
+      if (outcome.violation)
+        console.log(`npm run simulate -- ${calm ? '--kills ' : ''}--seed ${seed}  # ${outcome.violation}`);
       if (outcomes.length % 100 === 0) console.error(`${outcomes.length} of ${total} played.`);
     }
     child.disconnect();
@@ -41,11 +48,13 @@ async function playAll(seeds: number[]): Promise<void> {
 }
 
 if (process.send) {
-  process.on('message', async (seed: number) => process.send?.({ ...(await simulate(engine, seed)), log: [] }));
+  process.on('message', async (seed: number) => process.send?.({ ...(await play(seed)), log: [] }));
 } else if (values.seed) {
-  const { log, violation } = await simulate(engine, Number(values.seed));
+  const { log, violation } = await play(Number(values.seed));
   console.log([...log, violation ?? 'No violation.'].join('\n'));
   process.exitCode = Number(Boolean(violation));
 } else {
-  await playAll(Array.from({ length: Number(values.seeds) }, (_, index) => Number(values.from) + index));
+  await playAll(
+    Array.from({ length: Number(values.seeds ?? calm?.points ?? 100) }, (_, index) => Number(values.from) + index),
+  );
 }

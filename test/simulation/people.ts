@@ -1,6 +1,5 @@
 import type { Wait } from '../../src/core/effects.js';
 import { Refusal } from '../github/model/refusal.js';
-import { EPIC } from '../scenarios/epics.js';
 import type { Luck } from './luck.js';
 import type { Stage } from './stage.js';
 
@@ -38,11 +37,7 @@ export class People {
   act(): void {
     const { writer, luck } = this;
     const { stranger } = this.stage.github;
-    const issue = luck.pick(
-      'issue',
-      this.stage.scene.features.flatMap(({ number, traces }) => [{ number }, ...traces]),
-    );
-    const { number } = issue as { number: number };
+    const number = luck.pick('issue', this.stage.issues('feature', 'trace'));
     const pulls = writer.pulls('open');
     const pull = pulls.length > 0 ? luck.pick('pull', pulls) : undefined;
     const onPull = pull && {
@@ -70,10 +65,10 @@ export class People {
         this.notes.push({ issue: number, text });
       },
       pauses: () => {
-        writer.comment(EPIC, '/plate pause');
+        writer.comment(this.stage.epic, '/plate pause');
         this.paused = true;
       },
-      'approves again': () => void writer.comment(EPIC, '/plate go'),
+      'approves again': () => void writer.comment(this.stage.epic, '/plate go'),
       'is a stranger with commands': () =>
         void stranger.comment(pull?.number ?? number, `/plate skip #${number}\n/plate resume\n${CANARY}`),
       ...onPull,
@@ -93,9 +88,14 @@ export class People {
     const { writer } = this;
     const commands = new Set(this.paused ? ['/plate resume'] : []);
     this.paused = false;
-    for (const { fix = '', reason } of waits.filter(({ until }) => until === 'person')) {
+    for (const { issue, fix = '', reason } of waits.filter(({ until }) => until === 'person')) {
       const [, retry] = /`(\/plate retry #\d+)`/.exec(fix) ?? [];
       const [, question] = /\/plate answer (\d+)/.exec(fix + reason) ?? [];
+      const [, task] = /Task #(\d+)/.exec(fix) ?? [];
+      if (task) {
+        writer.updateIssue(Number(task), { state: 'closed' });
+        commands.add(`/plate retry #${issue}`);
+      }
       if (retry) commands.add(retry);
       if (question) commands.add(`/plate answer ${question} a`);
     }
@@ -113,7 +113,7 @@ export class People {
       writer.commit(head.ref, { RED: null });
       changed = true;
     }
-    if (commands.size > 0) writer.comment(EPIC, [...commands].join('\n'));
+    if (commands.size > 0) writer.comment(this.stage.epic, [...commands].join('\n'));
     if (changed || commands.size > 0) this.stage.say(`People clear blocks: ${[...commands].join(', ')}`);
     return changed || commands.size > 0;
   }

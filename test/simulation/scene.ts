@@ -6,7 +6,8 @@ export const TOLERANCES = ['low', 'medium', 'high'] as const;
 
 /** What a history starts from. */
 export interface Scene {
-  features: FeatureSketch[];
+  /** `demo` is the demo's project and Epic. */
+  features: FeatureSketch[] | 'demo';
   tolerance: (typeof TOLERANCES)[number];
   /** In tokens. */
   budget: { daily: number; per_cycle: number };

@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { World } from '../../src/app/connect.js';
-import { nodeCommand } from '../demo/shop.js';
+import { EPIC as DEMO_EPIC, PRICING, STOCK } from '../demo/epic.js';
+import { fileEpic as fileDemoEpic, nodeCommand, projectFiles } from '../demo/shop.js';
 import type { Job } from '../github/actions/driver.js';
 import { LocalGitHub } from '../github/index.js';
 import { type Model, startModel } from '../model/server.js';
@@ -45,7 +46,12 @@ export class Stage {
   ) {}
 
   static async open(engine: Engine, scene: Scene): Promise<Stage> {
-    const files = { ...PROJECT, '.github/workflows/autonomy.yml': textOf(TEMPLATE), '.github/workflows/ci.yml': CI };
+    const demo = scene.features === 'demo';
+    const files = {
+      ...(demo ? projectFiles() : PROJECT),
+      '.github/workflows/autonomy.yml': textOf(TEMPLATE),
+      '.github/workflows/ci.yml': CI,
+    };
     const github = await LocalGitHub.start({ ...scene.github, files });
     github.clock.stop();
     github.clock.set('2031-03-03T09:00:00Z');
@@ -57,9 +63,9 @@ export class Stage {
       version: '1.2',
       autonomy: { risk_tolerance: scene.tolerance, token_budget: scene.budget, schedules_enabled: false },
       engine: {
-        agent: { command: nodeCommand(new URL('agent.mjs', import.meta.url)) },
+        agent: { command: nodeCommand(new URL('agent.mjs', import.meta.url), ...(demo ? ['demo'] : [])) },
         provider_url: stage.model.url,
-        test: 'node test/all.mjs',
+        test: demo ? 'node --test' : 'node test/all.mjs',
         hold_tokens: HOLD_TOKENS,
         review_spec: false,
         approve_ci: true,
@@ -67,10 +73,23 @@ export class Stage {
       },
     };
     github.admin.commit('main', { '.plate': JSON.stringify(plate) });
-    fileEpic(github.writer, scene.features);
+    if (scene.features === 'demo') fileDemoEpic(github, [PRICING, STOCK]);
+    else fileEpic(github.writer, scene.features);
     github.clock.advance(60_000);
-    github.writer.comment(EPIC, '/plate go');
+    github.writer.comment(stage.epic, '/plate go');
     return stage;
+  }
+
+  get epic(): number {
+    return this.scene.features === 'demo' ? DEMO_EPIC : EPIC;
+  }
+
+  /** The numbers of the issues with a label. */
+  issues(...labels: string[]): number[] {
+    const { writer } = this.github;
+    return writer
+      .issues()
+      .flatMap(({ number }) => (writer.labels(number).some((label) => labels.includes(label)) ? number : []));
   }
 
   get now(): string {
