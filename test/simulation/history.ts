@@ -101,13 +101,17 @@ export class History {
   }
 }
 
+/** Lets faults strike requests too. */
+export function unleash(history: History): void {
+  history.stage.github.faults.add({ times: Infinity, effect: requestFaults(history) });
+}
+
 /** Plays a seed. `arrange` may replace the random faults with its own. */
 export async function simulate(
   engine: Engine,
   seed: number,
   scene: Scene = randomScene(new Random(seed)),
-  arrange = (history: History): unknown =>
-    history.stage.github.faults.add({ times: Infinity, effect: requestFaults(history) }),
+  arrange: (history: History) => void = unleash,
 ): Promise<Outcome & { tree?: string }> {
   const stage = await Stage.open(engine, scene);
   const history = new History(stage, seed);

@@ -1,15 +1,9 @@
 import type { Exchange } from '../github/http/traffic.js';
 import { type History, type Outcome, simulate } from './history.js';
-import type { Scene } from './scene.js';
+import { ONE_TRACE, type Scene } from './scene.js';
 import type { Engine } from './stage.js';
 
-export const DEMO: Scene = {
-  features: 'demo',
-  tolerance: 'medium',
-  budget: { daily: 5_000_000, per_cycle: 2_000_000 },
-  as: 'app',
-  github: {},
-};
+export const DEMO: Scene = { ...ONE_TRACE, features: 'demo' };
 
 /** A history with no faults. */
 export interface Calm {

@@ -62,7 +62,7 @@ export async function advanceLeg(history: History, leg: Leg): Promise<void> {
   if (leg.next === 'start') {
     const fault = luck.fault(where, {
       'job cancelled in the queue': 0.04,
-      'forged artifact': kind === 'build' ? 0.05 : 0,
+      ...(kind === 'build' && { 'forged artifact': 0.05 }),
     });
     if (fault === 'job cancelled in the queue') leg.job.complete('cancelled');
     else leg.job.start();

@@ -11,6 +11,8 @@ export class Luck {
   readonly struck: Record<string, number> = {};
   /** Scales every fault's odds. At 0, the faults have stopped. */
   strength = 1;
+  /** If set, only these faults strike, and with these odds. */
+  focus?: Record<string, number>;
 
   constructor(
     private readonly seed: number,
@@ -30,8 +32,8 @@ export class Luck {
   /** One of the faults, each with its odds, or usually none. */
   fault<Name extends string>(where: string, odds: Partial<Record<Name, number>>): Name | undefined {
     let left = this.roll(where);
-    const [name] =
-      Object.entries<number | undefined>(odds).find(([, chance = 0]) => (left -= chance * this.strength) < 0) ?? [];
+    const chanceOf = (name: string) => (this.focus ? this.focus[name] : odds[name as Name]) ?? 0;
+    const name = Object.keys(odds).find((one) => (left -= chanceOf(one) * this.strength) < 0);
     if (name) this.note(name, where);
     return name as Name | undefined;
   }

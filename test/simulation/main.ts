@@ -1,16 +1,18 @@
 // Plays histories side by side. `--seeds 2000` plays seeded ones, and `--seed 17` replays one with its log.
+// `--focus 'lost reply=0.2'` leaves only the faults named, at those odds.
 // With `--kills`, history N is the demo's Epic with the tick killed at the Nth point, and all the points are played.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import * as engine from './engine.js';
-import { type Outcome, simulate } from './history.js';
+import { type History, type Outcome, simulate, unleash } from './history.js';
 import { DEMO, killAt, playCalmly } from './kills.js';
 
 const { values } = parseArgs({
   options: {
     kills: { type: 'boolean' },
+    focus: { type: 'string', multiple: true },
     seed: { type: 'string' },
     seeds: { type: 'string' },
     from: { type: 'string', default: '1' },
@@ -18,8 +20,16 @@ const { values } = parseArgs({
   },
 });
 
+const focus = values.focus?.map((one) => one.split('=')).map(([name, odds]) => [name, Number(odds)]);
+function arrange(history: History): void {
+  history.luck.focus = focus && Object.fromEntries(focus);
+  unleash(history);
+}
+
 const calm = values.kills ? await playCalmly(engine, DEMO) : undefined;
-const play = (seed: number) => (calm ? killAt(engine, calm, seed) : simulate(engine, seed));
+const play = (seed: number) => (calm ? killAt(engine, calm, seed) : simulate(engine, seed, undefined, arrange));
+
+const mode = calm ? '--kills ' : (values.focus ?? []).map((one) => `--focus '${one}' `).join('');
 
 async function playAll(seeds: number[]): Promise<void> {
   const outcomes: Outcome[] = [];
@@ -31,8 +41,7 @@ async function playAll(seeds: number[]): Promise<void> {
       child.send(seed);
       const [outcome] = (await once(child, 'message')) as [Outcome];
       outcomes.push(outcome);
-      if (outcome.violation)
-        console.log(`npm run simulate -- ${calm ? '--kills ' : ''}--seed ${seed}  # ${outcome.violation}`);
+      if (outcome.violation) console.log(`npm run simulate -- ${mode}--seed ${seed}  # ${outcome.violation}`);
       if (outcomes.length % 100 === 0) console.error(`${outcomes.length} of ${total} played.`);
     }
     child.disconnect();

@@ -55,3 +55,11 @@ export function randomScene(random: Random): Scene {
     },
   };
 }
+
+export const ONE_TRACE: Scene = {
+  features: [{ number: 2, traces: [5], delivery: 'trunk' }],
+  tolerance: 'medium',
+  budget: { daily: 5_000_000, per_cycle: 2_000_000 },
+  as: 'app',
+  github: {},
+};
