@@ -1,5 +1,6 @@
 import { type Delivery, parseWtf } from '../core/config/config.js';
-import { absentFrom, expectedPaths } from '../core/preflight/codebase.js';
+import { isDrafted } from '../core/draft/record.js';
+import { absentIn, expectedPaths } from '../core/preflight/codebase.js';
 import type { Ledger } from '../core/ledger/ledger.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { kindOf, whyNotEpic } from '../core/spec/issue.js';
@@ -38,7 +39,8 @@ export class EpicReader {
       const tree = trees[index];
       const wrong = whyNotEpic(number, typeof tree === 'object' ? tree.issue : tree);
       // Once planned, an Epic stays one if its label goes.
-      if (typeof tree === 'object' && (!wrong || ledger.epics[number])) epics.push(await this.root(tree, delivery));
+      if (typeof tree === 'object' && (!wrong || ledger.epics[number]))
+        epics.push(await this.root(tree, delivery, ledger));
       else notEpics.set(number, wrong ?? '');
     }
     for (const epic of epics) epic.absent = await this.absent(expectedPaths(epic, epics), repository.target.tree);
@@ -59,20 +61,21 @@ export class EpicReader {
     return this.past.of(sought.filter(({ issue }) => !issue.reopened && !items[issue.number]?.branch));
   }
 
-  private async root({ issue, epic }: Tree, delivery: Delivery): Promise<Epic> {
+  private async root({ issue, epic }: Tree, delivery: Delivery, ledger: Ledger): Promise<Epic> {
     if (kindOf(issue) !== 'feature') return readEpic(issue, delivery);
     // Approving a Feature does not cover its Epic's text, so an outsider's reaches no agent.
-    const trusted = epic && ((await this.people.mayWrite(epic.author)) ? epic : { ...epic, body: '' });
+    const trusted =
+      epic &&
+      (isDrafted(ledger, epic.number) || (await this.people.mayWrite(epic.author)) ? epic : { ...epic, body: '' });
     return readLoneFeature(issue, trusted, delivery);
   }
 
-  private async absent(expected: readonly string[], tree: string): Promise<string[]> {
-    if (expected.length === 0) return [];
+  pathsOf(tree: string): ReturnType<typeof readTreePaths> {
     if (this.listing?.tree !== tree) this.listing = { tree, paths: readTreePaths(this.github, tree) };
-    const listed = await this.listing.paths;
-    if (!listed) return [];
-    return absentFrom(listed.paths, expected).filter(
-      (path) => !listed.opaque.some((one) => path.startsWith(`${one}/`)),
-    );
+    return this.listing.paths;
+  }
+
+  private async absent(expected: readonly string[], tree: string): Promise<string[]> {
+    return expected.length === 0 ? [] : absentIn(await this.pathsOf(tree), expected);
   }
 }

@@ -1,3 +1,4 @@
+import { isDrafted } from '../draft/record.js';
 import { record, type Step, step } from '../effects.js';
 import type { Approval } from '../ledger/ledger.js';
 import { cycles } from '../preflight/dependencies.js';
@@ -23,7 +24,7 @@ export function objection(epic: Epic, epics: readonly Epic[]): string | undefine
 }
 
 function isOutside(snapshot: Snapshot, { number, author }: Issue): boolean {
-  return !mayWrite(snapshot, author) && !snapshot.ledger.items[number]?.made;
+  return !mayWrite(snapshot, author) && !snapshot.ledger.items[number]?.made && !isDrafted(snapshot.ledger, number);
 }
 
 /** A digest of each open issue whose author lacks write access. Only its author and writers can edit an issue. */

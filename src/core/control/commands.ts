@@ -5,7 +5,8 @@ import { DAY, type Instant } from '../time.js';
 /** How far back a tick looks for commands, and so how long it remembers those it has handled. */
 export const COMMAND_WINDOW = 7 * DAY;
 
-const COMMAND = /^ {0,3}\/plate(?!\S)[ \t]*([^\s.!,]*)[ \t]*(?:[#q]?(\d{1,9})\b[.:)]?)?/i;
+/** The words of an idea may begin with a number, so after `draft` only `#12` names an issue. */
+const COMMAND = /^ {0,3}\/plate(?!\S)[ \t]*([^\s.!,]*)[ \t]*(?:(?:#|(?<!draft[ \t]*)q?)(\d{1,9})\b[.:)]?)?/i;
 
 export interface Request {
   name: string;

@@ -1,3 +1,4 @@
+import { recordIdea } from '../draft/request.js';
 import { type Doubt, note, record, type Step, step } from '../effects.js';
 import { Failure } from '../failure.js';
 import { exceeds } from '../risk/levels.js';
@@ -92,6 +93,7 @@ export function intake(snapshot: Snapshot, doubts: readonly Doubt[]): Step[] {
   const command = snapshot.commands.find(({ id }) => !snapshot.ledger.commands[id]);
   const next =
     recordInputs(snapshot) ??
+    recordIdea(snapshot) ??
     keepApproval(snapshot) ??
     (command ? handle(snapshot, doubts, command) : recordApproval(snapshot));
   return next ? [next] : [];

@@ -1,3 +1,5 @@
+import { whyHalfDrafted } from '../draft/record.js';
+import { respondToDraft } from '../draft/request.js';
 import { type Doubt, type Effect, note, record } from '../effects.js';
 import { answerQuestion } from '../questions/answers.js';
 import { stopOf, toleranceFor, TURN_ON } from '../risk/tolerance.js';
@@ -14,7 +16,7 @@ interface Response {
 }
 
 const USAGE =
-  'The commands are `/plate plan`, `/plate go`, `/plate answer N text`, `/plate retry #N`, `/plate skip #N`, `/plate pause` and `/plate resume`.';
+  'The commands are `/plate draft`, `/plate plan`, `/plate go`, `/plate answer N text`, `/plate retry #N`, `/plate skip #N`, `/plate pause` and `/plate resume`.';
 const FORGET_REFUSALS = record({ kind: 'ledger', set: { refusals: {}, fault: undefined, bases: undefined } });
 
 export function respondOnEpic(
@@ -26,7 +28,7 @@ export function respondOnEpic(
   if (!epic) return { text: snapshot.notEpics.get(subject) ?? USAGE };
   const show = record({ kind: 'epic', issue: subject, set: { shown: undefined, offered: offer(snapshot, epic) } });
   if (name === 'plan') return { text: '', effects: [show] };
-  const refusal = objection(epic, snapshot.epics);
+  const refusal = whyHalfDrafted(snapshot.ledger, subject) ?? objection(epic, snapshot.epics);
   if (refusal) return { text: refusal, effects: [show] };
   const stop = stopOf(snapshot);
   const off = toleranceFor(snapshot, subject) === 'off' ? `, but the risk tolerance is \`off\`. ${TURN_ON}` : '.';
@@ -48,6 +50,7 @@ export function respond(snapshot: Snapshot, doubts: readonly Doubt[], request: R
   const { name, subject } = request;
   if (name === 'answer')
     return answerQuestion(snapshot.ledger, doubts, request.named ? subject : undefined, request.text);
+  if (name === 'draft') return respondToDraft(snapshot, request, command);
   if (namesEpic(request)) return respondOnEpic(snapshot, request, command);
   if (name === 'pause') {
     return {

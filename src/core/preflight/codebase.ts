@@ -35,6 +35,12 @@ export function absentFrom(tree: readonly string[], paths: readonly string[]): s
   return [...absent];
 }
 
+/** The same for a listing from GitHub. What is inside a submodule or link, or a tree too large to list, may exist. */
+export function absentIn(tree: { paths: string[]; opaque: string[] } | undefined, paths: readonly string[]): string[] {
+  if (!tree) return [];
+  return absentFrom(tree.paths, paths).filter((path) => !tree.opaque.some((one) => path.startsWith(`${one}/`)));
+}
+
 /** A Trace that names no areas may be about to create any path of its Feature's. */
 export function mayBeCreated(issue: Feature | Trace): boolean {
   return 'traces' in issue && stillOpen(issue.traces).some(({ areas }) => areas.length === 0);

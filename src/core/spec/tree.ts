@@ -39,7 +39,10 @@ function boundedContextIn(body: readonly Token[]): string {
   return typed ? next.text : filled(section(body, name));
 }
 
-function readAims({ body: text, repository }: Issue): Pick<Epic, 'goal' | 'boundedContext' | 'breakdown'> {
+export function readAims({
+  body: text,
+  repository,
+}: Pick<Issue, 'body' | 'repository'>): Pick<Epic, 'goal' | 'boundedContext' | 'breakdown'> {
   const body = parseBody(text);
   return {
     goal: filled(section(body, /^goals?$/i)),

@@ -1,0 +1,53 @@
+import { parseWtf } from '../core/config/config.js';
+import type { Command } from '../core/control/commands.js';
+import { type Drafting, draftsUnderWay, roundKey, type Source, sourceKey, STUB_LABEL } from '../core/draft/record.js';
+import type { Ledger } from '../core/ledger/ledger.js';
+import { markerKey } from '../core/markers.js';
+import { kindOf } from '../core/spec/issue.js';
+import { childrenOf } from '../core/spec/tree.js';
+import { readIssues } from '../github/issues.js';
+import type { Repository } from '../github/repository.js';
+import { readEditors } from '../github/revisions.js';
+import type { Reading } from './introspect.js';
+
+/** Whether only writers have changed an issue's title or body since a command. GitHub's times are whole seconds. */
+async function standsAsRead({ world, people }: Reading, issue: number, { at }: Command): Promise<boolean> {
+  const [history] = await readEditors(world.github, [issue]);
+  const since = history?.filter((edit) => edit.at.slice(0, 19) >= at.slice(0, 19));
+  return since !== undefined && (await Promise.all(since.map(({ by }) => people.mayWrite(by)))).every(Boolean);
+}
+
+async function readSource(reading: Reading, number: number, command: Command): Promise<Source | undefined> {
+  const { world, people, isOurs, repository } = reading;
+  const { classification } = parseWtf(repository.wtfConfig);
+  const issue = (await readIssues(world.github, [number], 'family', classification)).get(number);
+  const refuse = (refusal: string): Source => ({ title: '', body: '', bare: false, refusal });
+  if (!issue) return undefined;
+  if (issue === 'pull') return refuse(`#${number} is a pull request. Comment \`/plate draft\` on an issue.`);
+  const { title, body, author, labels, state } = issue;
+  const isEpic = kindOf(issue) === 'epic';
+  if (isEpic && childrenOf(issue).length > 0)
+    return refuse(`#${number} has sub-issues already. \`/plate plan\` shows what it would build.`);
+  const byWriter = await people.mayWrite(author);
+  // The history is read after the text, so an edit in between shows.
+  if (!byWriter && !(await standsAsRead(reading, number, command))) {
+    const cause = 'may have been edited since that command by someone without write access';
+    return refuse(`#${number} ${cause}. Read it, then comment \`/plate draft\` again.`);
+  }
+  const isStub = labels.includes(STUB_LABEL) && markerKey(body)?.startsWith('stub-') && (await isOurs(author));
+  return { title, body, bare: isEpic && state === 'open' && (byWriter || Boolean(isStub)) };
+}
+
+/** With no `/plate draft` to handle and no answer to check, this reads nothing. */
+export async function readDrafting(reading: Reading, { target }: Repository, ledger: Ledger): Promise<Drafting> {
+  const sources = new Map<string, Source>();
+  for (const command of reading.once.commands.filter(({ id }) => !ledger.commands[id])) {
+    const request = command.requests.find(({ name }) => name === 'draft');
+    const source = request && (await readSource(reading, request.subject, command));
+    if (source) sources.set(sourceKey(command.id, request.subject), source);
+  }
+  const checking = draftsUnderWay(ledger).some(
+    ([id, { round, numbers }]) => numbers.length === 0 && ledger.errands?.[roundKey(id, round)]?.answer,
+  );
+  return { sources, tree: checking ? await reading.specs.pathsOf(target.tree) : undefined };
+}
