@@ -1,5 +1,5 @@
 import type { PlanView } from '../core/control/plan-view.js';
-import { planText } from './plan.js';
+import { planForTerminal } from './plan.js';
 
 /** How a request for a draft ended. One that is `waiting` stays in the ledger, and any later run takes it up. */
 export interface Drafted {
@@ -19,7 +19,7 @@ export function draftLines({ state, epic, url, plan, reason, waits }: Drafted): 
   if (state === 'waiting')
     return [...waits, 'The draft is not finished. The same command takes it up, and so does any run of the engine.'];
   return [
-    ...(plan ? [...planText(plan).split('\n'), ''] : []),
+    ...(plan ? [...planForTerminal(plan).split('\n'), ''] : []),
     `Drafted Epic #${String(epic)}: ${url ?? ''}`,
     `Read it, then run \`plate go ${String(epic)}\` or comment \`/plate go\` to have it built.`,
   ];

@@ -1,13 +1,14 @@
 import { parseWtf } from '../core/config/config.js';
 import type { Command } from '../core/control/commands.js';
 import { type Drafting, draftsUnderWay, roundKey, type Source, sourceKey, STUB_LABEL } from '../core/draft/record.js';
-import type { Ledger } from '../core/ledger/ledger.js';
+import { planningOf } from '../core/draft/request.js';
+import { Failure } from '../core/failure.js';
 import { markerKey } from '../core/markers.js';
 import { kindOf } from '../core/spec/issue.js';
 import { childrenOf } from '../core/spec/tree.js';
 import { readIssues } from '../github/issues.js';
-import type { Repository } from '../github/repository.js';
 import { readEditors } from '../github/revisions.js';
+import type { Inspection } from '../procedures/inspection.js';
 import type { Reading } from './introspect.js';
 
 /** Whether only writers have changed an issue's title or body since a command. GitHub's times are whole seconds. */
@@ -38,16 +39,26 @@ async function readSource(reading: Reading, number: number, command: Command): P
   return { title, body, bare: isEpic && state === 'open' && (byWriter || Boolean(isStub)) };
 }
 
-/** With no `/plate draft` to handle and no answer to check, this reads nothing. */
-export async function readDrafting(reading: Reading, { target }: Repository, ledger: Ledger): Promise<Drafting> {
+/** A Goals page that cannot be read is the audit's to report, and holds up no draft. */
+async function stubsFor(inspection: Inspection): Promise<Drafting['stubs']> {
+  const { readStubs } = await import('../procedures/tools/plan-epic.js');
+  return readStubs(inspection).catch((error: unknown) => {
+    if (error instanceof Failure && error.kind === 'input') return [];
+    throw error;
+  });
+}
+
+/** With no `/plate draft` to handle and no answer to use, this reads nothing. */
+export async function readDrafting(reading: Reading, inspection: Inspection): Promise<Drafting> {
+  const { ledger, target } = inspection.snapshot;
   const sources = new Map<string, Source>();
   for (const command of reading.once.commands.filter(({ id }) => !ledger.commands[id])) {
     const request = command.requests.find(({ name }) => name === 'draft');
     const source = request && (await readSource(reading, request.subject, command));
     if (source) sources.set(sourceKey(command.id, request.subject), source);
   }
-  const checking = draftsUnderWay(ledger).some(
-    ([id, { round, numbers }]) => numbers.length === 0 && ledger.errands?.[roundKey(id, round)]?.answer,
-  );
-  return { sources, tree: checking ? await reading.specs.pathsOf(target.tree) : undefined };
+  if (!draftsUnderWay(ledger).some(([id, { round }]) => ledger.errands?.[roundKey(id, round)]?.answer))
+    return { sources };
+  const stubs = planningOf(inspection.snapshot) === 'stubs' ? await stubsFor(inspection) : undefined;
+  return { sources, tree: await reading.specs.pathsOf(target.tree), stubs };
 }

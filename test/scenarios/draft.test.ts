@@ -9,7 +9,7 @@ import { type Setting, Story } from './story.js';
 
 const signal = new AbortController().signal;
 
-/** Issue #1 is an Epic with nothing under it. */
+/** Issue #1 is an Epic with nothing under it. The Discussion takes the next free number in the first tick. */
 const begin = (setting: Partial<Setting> = {}) => Story.begin({ features: [], approved: false, ...setting });
 
 /** The agent gives these answers in turn, and the last from then on. */
@@ -58,14 +58,14 @@ it('sends a tree that fails the pre-flight back before any issue is created, the
   await story.run();
   expect(titles(story).slice(2, 5)).toEqual(['🎯 Epic: Wish lists', '🚀 Feature: Keep a list', '☄️ Trace: Save']);
   const [epic] = story.last.snapshot.epics;
-  expect(epic?.breakdown).toEqual([4, 8]);
+  expect(epic?.breakdown).toEqual([5, 9]);
   expect(epic?.features.map(({ plan, blockers }) => [plan, blockers.map(({ name }) => name)])).toEqual([
-    [[5, 6, 7], []],
-    [[9], ['#4']],
+    [[6, 7, 8], []],
+    [[10], ['#5']],
   ]);
-  expect([writer.issue(2).body, story.comments(2).at(-1)]).toEqual(['A later order', expect.stringContaining('go #3')]);
-  expect(story.comments(3)).toEqual([expect.stringContaining('<!-- plate:plan -->')]);
-  expect(story.waits).toContain('#3 waits: its plan is not approved');
+  expect([writer.issue(2).body, story.comments(2).at(-1)]).toEqual(['A later order', expect.stringContaining('go #4')]);
+  expect(story.comments(4)).toEqual([expect.stringContaining('<!-- plate:plan -->')]);
+  expect(story.waits).toContain('#4 waits: its plan is not approved');
   expect([story.agentRuns.length, story.ledger.errands]).toEqual([2, {}]);
   await story.expectAtRest();
 });
@@ -75,13 +75,16 @@ it.each(['app', 'actions'] as const)('builds what it drafted into a bare Epic as
   const { writer } = story.github;
   const own = writer.issue(1).body ?? '';
   writer.comment(1, '/plate draft');
-  answer(story, 1, oneTrace('Step 3 works'));
+  answer(story, 1, oneTrace('Step 4 works'));
   await story.run();
   expect([writer.issue(1).body?.endsWith(own), story.agentRuns]).toEqual([true, ['draft 1']]);
-  writer.updateIssue(3, { body: `${writer.issue(3).body ?? ''}\n\nA writer's note.` });
+  writer.updateIssue(4, { body: `${writer.issue(4).body ?? ''}\n\nA writer's note.` });
   writer.comment(1, '/plate go');
   await story.run();
-  expect([writer.issues('open'), writer.file('src/t3.mjs')]).toEqual([[], expect.stringContaining('3')]);
+  expect([writer.issues('open').map(({ title }) => title), writer.file('src/t4.mjs')]).toEqual([
+    [],
+    expect.stringContaining('4'),
+  ]);
   await story.expectAtRest();
 });
 
@@ -131,18 +134,18 @@ it('duplicates nothing when a tick dies after each of its writes, and lets nobod
   for (let deaths = 0; deaths < 20 && !(await story.tick().catch(() => undefined)); deaths++) {
     if (tried || titles(story).length < 5) continue;
     dying.remove();
-    writer.comment(3, '/plate go');
+    writer.comment(4, '/plate go');
     faults.add({ match: /^(POST|PATCH) \S*\/issues/, times: Infinity, effect: 'drop-reply' });
     tried = true;
   }
   expect([tried, titles(story).length, story.comments(2).length]).toEqual([true, 9, 3]);
-  expect(story.comments(3).join()).toContain('still being drafted');
-  expect([writer.issue(4).type?.name, writer.labels(4), writer.labels(5)]).toEqual([
+  expect(story.comments(4).join()).toContain('still being drafted');
+  expect([writer.issue(5).type?.name, writer.labels(5), writer.labels(6)]).toEqual([
     'Feature',
     [],
     expect.arrayContaining(['trace']),
   ]);
-  expect(story.last.snapshot.epics[0]?.features.map(({ plan }) => plan)).toEqual([[5, 6, 7], [9]]);
+  expect(story.last.snapshot.epics[0]?.features.map(({ plan }) => plan)).toEqual([[6, 7, 8], [10]]);
   await story.expectAtRest();
 });
 
@@ -158,7 +161,38 @@ it("drafts from one sentence in this process, and touches no other Epic's work",
   expect((await draft(story.world, 'Wish lists', { signal: AbortSignal.abort() })).state).toBe('waiting');
 
   const made = await draft(story.world, 'Wish lists', { signal });
-  expect(made).toMatchObject({ state: 'drafted', epic: 4, plan: { findings: [], notes: [], approvedBy: undefined } });
-  expect(made.plan?.features.map(({ subPhases }) => subPhases)).toEqual([[[6], [7, 8]], [[10]]]);
+  expect(made).toMatchObject({ state: 'drafted', epic: 5, plan: { findings: [], notes: [], approvedBy: undefined } });
+  expect(made.plan?.features.map(({ subPhases }) => subPhases)).toEqual([[[7], [8, 9]], [[11]]]);
   expect([story.agentRuns, Object.keys(story.ledger.drafts ?? {}).length]).toEqual([['draft 0', 'draft 0'], 1]);
+});
+
+it('opens stubs from the Goals only at high, once each, and builds none until it has been drafted and approved', async () => {
+  const goals =
+    '## How We Intend to Succeed\n\n- Loyalty: @all come back\n- Speed, in #1\n\n## Open Questions\n\n- Who pays?\n';
+  const story = await begin({ files: { 'docs/wiki/Goals.md': goals } });
+  const { writer } = story.github;
+  const stubs = () =>
+    writer
+      .issues()
+      .filter(({ body }) => body?.startsWith('<!-- plate:stub-'))
+      .toSorted((a, b) => a.number - b.number);
+  answer(story, 0, oneTrace('It works'));
+  await draft(story.world, 'One', { signal });
+  expect(stubs()).toEqual([]);
+  story.configure({ autonomy: { risk_tolerance: 'high' } });
+  await draft(story.world, 'Two', { signal });
+  const [epic, research] = stubs().map(({ number }) => number) as [number, number];
+  expect(stubs().map(({ title }) => title)).toEqual(['🎯 Epic: Loyalty', '[Research]: Who pays?']);
+  expect(writer.labels(epic)).toEqual(['epic', 'need:refinement']);
+
+  writer.updateIssue(research, { state: 'closed' });
+  writer.comment(epic, '/plate go');
+  writer.comment(epic, '/plate draft');
+  answer(story, epic, oneTrace('It works'));
+  await story.run();
+  expect([stubs().length, writer.labels(epic), story.ledger.epics[epic]?.approval]).toEqual([2, ['epic'], undefined]);
+  writer.label(epic, 'need:refinement');
+  writer.comment(epic, '/plate go');
+  await story.tick();
+  expect([story.inFlight, story.waits]).toEqual([[], expect.stringContaining('labelled `need:refinement`')]);
 });

@@ -1,6 +1,7 @@
 import { markerKey } from '../markers.js';
 import { readAims } from '../spec/tree.js';
 import type { DraftWrite } from './record.js';
+import { withoutStubNote } from './stubs.js';
 
 const BEGIN = '<!-- plate:drafted -->';
 
@@ -13,6 +14,6 @@ export function withDrafted(body: string, parts: Extract<DraftWrite, { kind: 'ad
   const { goal, boundedContext } = readAims({ body });
   const sections = [goal ? '' : parts.goal, boundedContext ? '' : parts.boundedContext, parts.breakdown];
   const [, head = '', own = body] = (markerKey(body) && /^(.*\r?\n)([\s\S]*)$/.exec(body)) || [];
-  const rest = own.trim() ? ['## The idea', own] : [];
+  const rest = own.trim() ? ['## The idea', withoutStubNote(own)] : [];
   return head + [BEGIN, ...sections.filter(Boolean), ...rest].join('\n\n');
 }

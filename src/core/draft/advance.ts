@@ -9,6 +9,7 @@ import { type Draft, draftsUnderWay, LIMITS, noteDraft, roundKey } from './recor
 import { rehearse } from './rehearse.js';
 import { whyNoPlanning } from './request.js';
 import { slotsOf } from './slots.js';
+import { openStubs } from './stubs.js';
 
 const FAULTS = { kept: 12, length: 300 };
 
@@ -63,9 +64,11 @@ function fileNext(snapshot: Snapshot, id: string, draft: Draft, outline: Outline
   });
   const features = outline.features.length;
   const made = `Epic #${epic}, with ${count(features, 'Feature')} and ${count(slots.length - features - 1, 'Trace')}`;
+  const stubs = openStubs(snapshot.ledger, snapshot.drafting?.stubs ?? []).flatMap(({ effects }) => effects);
+  const more = stubs.length > 0 ? `, and opened ${count(stubs.length, 'stub')} from the Goals` : '';
   const text = adopts ? '' : `Drafted ${made}. Read its plan, then comment \`/plate go #${epic}\` to have it built.`;
   const track = record({ kind: 'epic', issue: epic, set: { drafted: numbers, shown: undefined } });
-  return step(source, `Drafted ${made}.`, ...listing, track, ...end(snapshot, id, draft, text));
+  return step(source, `Drafted ${made}${more}.`, ...listing, ...stubs, track, ...end(snapshot, id, draft, text));
 }
 
 /** A draft's next move: ask the agent, send its answer back, file an issue, or end. */

@@ -1,3 +1,4 @@
+import { explain } from '../failure.js';
 import { reader } from '../schema.js';
 import { count } from '../text.js';
 import { MAX_MESSAGE, readAdvice } from '../work/advice.js';
@@ -85,9 +86,16 @@ const read = reader<Outline>(
   }),
 );
 
-function readAnswer(value: unknown, source: string): Outline | { unclear: string } {
+type Read = Outline | { unclear: string } | { faults: string[] };
+
+function readAnswer(value: unknown, source: string): Read {
   const { unclear, features } = (value ?? {}) as { unclear?: unknown; features?: unknown };
-  return typeof unclear === 'string' && !features ? { unclear } : read(value, source);
+  if (typeof unclear === 'string' && !features) return { unclear };
+  try {
+    return read(value, source);
+  } catch (error) {
+    return { faults: [explain(error)] };
+  }
 }
 
 /** What the schema cannot say. Links lead only backwards, so an issue's blockers are filed before it. */
@@ -104,11 +112,11 @@ function* faultsOf({ features }: Outline): Generator<string> {
 }
 
 /** The outline in an agent's message, or the question that it asks instead, or what is wrong with it. */
-export function readOutline(message: string): Outline | { unclear: string } | { faults: string[] } {
+export function readOutline(message: string): Read {
   const answer = readAdvice(message, readAnswer);
   if (answer === undefined)
     return { faults: [`The message has no \`json\` block in its last ${count(MAX_MESSAGE, 'character')}.`] };
   if (typeof answer === 'string') return { faults: [answer] };
-  const faults = 'unclear' in answer ? [] : [...faultsOf(answer)];
+  const faults = 'features' in answer ? [...faultsOf(answer)] : [];
   return faults.length > 0 ? { faults } : answer;
 }

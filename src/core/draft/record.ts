@@ -1,7 +1,8 @@
 import { type Effect, record } from '../effects.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { Kind } from '../spec/issue.js';
 import type { Instant } from '../time.js';
+import type { Slot } from './slots.js';
+import type { Stub } from './stubs.js';
 
 /** The label of an idea that still needs a spec. Nothing that carries it is built. */
 export const STUB_LABEL = 'need:refinement';
@@ -37,7 +38,7 @@ export type DraftWrite =
       id: string;
       /** Its place in `numbers`. */
       slot: number;
-      as: Kind;
+      as: Slot['as'];
       title: string;
       body: string;
       labels: string[];
@@ -48,6 +49,7 @@ export type DraftWrite =
   | { kind: 'adoptEpic'; issue: number; goal: string; boundedContext: string; breakdown: string }
   /** Adds its issue's number to each of these lines. */
   | { kind: 'numberLines'; issue: number; lines: [line: string, number: number][] }
+  | { kind: 'openStub'; stub: Stub }
   | { kind: 'tellDraft'; id: string; issue: number; text: string };
 
 /** The issue that a `/plate draft` names. */
@@ -66,6 +68,8 @@ export interface Drafting {
   sources: ReadonlyMap<string, Source>;
   /** The target's tree, where GitHub can list it. */
   tree?: { paths: string[]; opaque: string[] };
+  /** What the Goals call for, where the tolerance allows stubs. */
+  stubs?: Stub[];
 }
 
 export function sourceKey(comment: number, issue: number): string {

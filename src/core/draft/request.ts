@@ -2,13 +2,14 @@ import type { Command, Request } from '../control/commands.js';
 import { askPerson, type Effect, record, type Step, step, type Wait } from '../effects.js';
 import { Failure } from '../failure.js';
 import { NO_USAGE } from '../ledger/ledger.js';
-import { MATRIX } from '../risk/matrix.js';
+import { type Allowance, MATRIX } from '../risk/matrix.js';
 import { standingTolerance, stopOf } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { visibleText } from '../spec/markdown.js';
 import { count, digest } from '../text.js';
 import type { Instant } from '../time.js';
 import { type Draft, draftsUnderWay, LIMITS, noteDraft, roundKey, sourceKey } from './record.js';
+import { withoutStubNote } from './stubs.js';
 
 /** An idea that a run was given, and when. */
 export interface Asked {
@@ -18,12 +19,16 @@ export interface Asked {
   stopping?: boolean;
 }
 
+export function planningOf(snapshot: Snapshot): Allowance['planning'] {
+  return MATRIX[snapshot.run.risk ?? standingTolerance(snapshot)].planning;
+}
+
 /** Why nothing may be drafted now, if so. */
 export function whyNoPlanning(snapshot: Snapshot): Wait | undefined {
-  const { planning } = MATRIX[snapshot.run.risk ?? standingTolerance(snapshot)];
   const fix = 'Set `autonomy.risk_tolerance` to `low`, `medium` or `high` in `.plate` on the default branch.';
   return (
-    stopOf(snapshot) ?? (planning === 'none' ? askPerson(undefined, 'the risk tolerance is `off`', fix) : undefined)
+    stopOf(snapshot) ??
+    (planningOf(snapshot) === 'none' ? askPerson(undefined, 'the risk tolerance is `off`', fix) : undefined)
   );
 }
 
@@ -60,7 +65,7 @@ export function respondToDraft(
   if (!source || source.refusal) return { text: source?.refusal ?? `Issue #${subject} does not exist.` };
   if (draftsUnderWay(snapshot.ledger).some(([, draft]) => draft.source === subject))
     return { text: `#${subject} is being drafted already.` };
-  const parts = [source.title, source.body, words].map((part) => visibleText(part).trim());
+  const parts = [source.title, withoutStubNote(source.body), words].map((part) => visibleText(part).trim());
   const idea = parts.filter(Boolean).join('\n\n');
   const objection = objectionTo(snapshot, idea);
   if (objection) return { text: objection };

@@ -1,3 +1,4 @@
+import { STUB_LABEL } from '../draft/record.js';
 import { askPerson, type Wait } from '../effects.js';
 import type { Snapshot } from '../snapshot.js';
 import type { OpenPull } from '../stack/pull.js';
@@ -45,7 +46,7 @@ export function whyHumanOnly(
 ): string | undefined {
   const declared = protectedAmong(areas, config.engine.protected_paths);
   if (declared.length > 0) return `it declares protected paths (${list(declared.map((path) => quote(path)))})`;
-  const label = reviewLabel(labels);
+  const label = reviewLabel(labels) ?? labels.find((one) => one === STUB_LABEL);
   if (label) return `it is labelled ${quote(label)}`;
   return declaredRisks(labels).includes('critical')
     ? 'its risk is `critical`, or its `risk:` label cannot be read'
