@@ -2,6 +2,8 @@ import { admit } from './budget/admit.js';
 import { announce, whyNoDashboard } from './control/announce.js';
 import { intake } from './control/intake.js';
 import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
+import { advanceDrafts } from './draft/advance.js';
+import { ownDraft } from './draft/own.js';
 import type { Move, Step, Wait } from './effects.js';
 import { ask, waitOf } from './questions/asking.js';
 import type { Snapshot } from './snapshot.js';
@@ -31,7 +33,7 @@ function oneLandingPerBranch(steps: readonly Step[]): Step[] {
 export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decision {
   const { reach } = snapshot.run;
   const settling = [...settleFinished(snapshot), ...forgetOldErrands(snapshot)];
-  const delivering = deliver(snapshot);
+  const delivering = [...advanceDrafts(snapshot), ...deliver(snapshot)];
   const doubts = delivering.filter((move) => move.is === 'doubt');
   const asking = [...ask(snapshot.ledger, doubts)];
   const admitting = [
@@ -51,6 +53,7 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
   const announcing = [...announce(snapshot, waits)];
   const stages = [
     { moves: intake(snapshot, doubts), reached: true },
+    { moves: ownDraft(snapshot, settling), reached: true },
     { moves: settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined },
     { moves: delivering, reached: reach !== 'requests' },
     { moves: admitting, reached: reach === 'admit' },

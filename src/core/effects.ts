@@ -1,4 +1,5 @@
 import type { PlanView } from './control/plan-view.js';
+import type { DraftWrite } from './draft/record.js';
 import type { Entry } from './ledger/entries.js';
 import type { Item, Repair, Saved, Trouble } from './ledger/item.js';
 import type { WorkKind } from './ledger/ledger.js';
@@ -13,6 +14,7 @@ import type { Answer, Errand } from './work/errand.js';
 
 /** A write to GitHub. Each can be repeated safely, and each that moves a branch names the commit it expects. */
 export type Write =
+  | DraftWrite
   | { kind: 'reply'; issue: number; to: number; text: string }
   | { kind: 'sayGo'; issue: number }
   | { kind: 'showPlan'; view: PlanView }

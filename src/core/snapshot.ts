@@ -1,5 +1,7 @@
 import type { Config } from './config/config.js';
 import type { Command } from './control/commands.js';
+import type { Drafting } from './draft/record.js';
+import type { Asked } from './draft/request.js';
 import type { Ledger, Owner } from './ledger/ledger.js';
 import type { Tolerance } from './risk/levels.js';
 import type { Epic } from './spec/tree.js';
@@ -25,6 +27,8 @@ export interface Run {
   afresh?: boolean;
   /** How many more things it may report having done. After them it only takes requests and settles. */
   maxSteps?: number;
+  /** An idea to draft an Epic from. */
+  draft?: Asked;
 }
 
 export type Role = 'maintainer' | 'writer' | 'outsider';
@@ -64,6 +68,7 @@ export interface Snapshot {
   endings: ReadonlyMap<string, Ending>;
   /** By key, for errands that have brought one back. */
   answers: ReadonlyMap<string, Answer>;
+  drafting?: Drafting;
 }
 
 export function mayWrite({ roles }: Pick<Snapshot, 'roles'>, login: string): boolean {

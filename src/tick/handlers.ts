@@ -7,6 +7,7 @@ import { ensureComment, ensureTask } from '../github/comments.js';
 import { planText } from '../report/plan.js';
 import { taskBody, taskTitle } from '../report/task.js';
 import { dropAnswers, keepAnswer } from '../store/answers.js';
+import { writeDraft } from './draft-writes.js';
 import { dropSaved, file, push, replaySaved, save } from './git-writes.js';
 import type { Reading } from './introspect.js';
 import { writePull } from './pull-writes.js';
@@ -47,6 +48,12 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'openTrace':
     case 'showQuestions':
       return writeSpec(reading, snapshot, write);
+    case 'fileDraft':
+    case 'adoptEpic':
+    case 'numberLines':
+    case 'openStub':
+    case 'tellDraft':
+      return writeDraft(reading, snapshot, write);
     case 'handOver': {
       const task = await ensureTask(github, isOurs, `task-${write.issue}`, taskTitle(write), taskBody(write));
       return { kind: 'item', issue: write.issue, set: { epic: write.epic, task } };

@@ -16,6 +16,7 @@ import { readAnswers } from '../store/answers.js';
 import { readEndings } from '../store/endings.js';
 import { readLedger } from '../store/ledger-discussion.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
+import { readDrafting } from './drafting.js';
 import { EpicReader } from './epics.js';
 import { readVouched } from './vouched.js';
 import type { World } from './world.js';
@@ -99,7 +100,7 @@ export async function introspect(reading: Reading, repository: Repository, ledge
   const roles = new Map<string, Role>();
   const logins = [...units.map(({ author }) => author), once.run.riskTypedBy, once.run.approve && repository.viewer];
   for (const login of logins) if (login) roles.set(login, await people.role(login));
-  return {
+  const snapshot: Snapshot = {
     ...once,
     now: world.now(),
     identity: repository.viewer,
@@ -119,6 +120,7 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     bases: repository.pulls,
     answers: await readAnswers(world.mirror, ledger),
   };
+  return { ...snapshot, drafting: await readDrafting(reading, inspectionOf(reading, snapshot)) };
 }
 
 /** What tools and checks are lent. */

@@ -27,6 +27,9 @@ const UNSEEN: readonly Write['kind'][] = [
   'moveRepair',
   'dropSaved',
   'dropAnswers',
+  'fileDraft',
+  'tellDraft',
+  'openStub',
 ];
 
 /** Writes that only add a ref named after its own commit. A tick that has lost its lease does no harm with them. */

@@ -1,3 +1,5 @@
+import { type Draft, withDraft } from '../draft/record.js';
+import { withStub } from '../draft/stubs.js';
 import { dayOf } from '../time.js';
 import { isAdvice } from '../work/advice.js';
 import type { ErrandRecord } from '../work/errand.js';
@@ -22,6 +24,8 @@ export type Entry =
   | { kind: 'item'; issue: number; set?: Partial<Item> }
   | { kind: 'epic'; issue: number; set?: TrackedEpic }
   | { kind: 'errand'; key: string; set?: Partial<ErrandRecord> }
+  | { kind: 'draft'; id: string; set: Partial<Draft> }
+  | { kind: 'stub'; key: string }
   | { kind: 'answer'; issue: number; epic: number; answer: Answer }
   | { kind: 'answered'; epic: number; key: string }
   | { kind: 'command'; id: number; set?: HandledCommand }
@@ -89,6 +93,10 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
       const errand = entry.set && { ...NO_USAGE, at: '', attempts: 0, ...ledger.errands?.[entry.key], ...entry.set };
       return { ...ledger, errands: put(ledger.errands ?? {}, entry.key, errand) };
     }
+    case 'draft':
+      return { ...ledger, drafts: withDraft(ledger, entry.id, entry.set) };
+    case 'stub':
+      return { ...ledger, stubs: withStub(ledger, entry.key) };
     case 'answer': {
       const answers = [...(ledger.items[entry.issue]?.answers ?? []), entry.answer].slice(-ANSWERS_KEPT);
       return apply(ledger, { kind: 'item', issue: entry.issue, set: { epic: entry.epic, answers } });

@@ -72,6 +72,7 @@ const readLedger = reader<Ledger>(
     {
       lease: record({ owner, until: text }),
       discussion: amount,
+      drafts: table(record({ at: text, round: amount, numbers: { type: 'array', items: amount } })),
       errands: table(record({ at: text, attempts: amount, tokens: amount, usd: amount }, { answer: shaSchema })),
     },
   ),

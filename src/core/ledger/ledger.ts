@@ -1,3 +1,4 @@
+import type { Draft } from '../draft/record.js';
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
 import type { Errand, ErrandRecord } from '../work/errand.js';
@@ -71,6 +72,8 @@ export interface TrackedEpic {
   /** The numbers of its questions by key, the first number in their comment, and a digest of what that shows. */
   questions?: { numbers: Record<string, number>; round: number; shown?: string };
   approval?: Approval;
+  /** The issues that the engine drafted for it. */
+  drafted?: number[];
   risk?: Tolerance;
   /** A digest of what the plan comment shows. */
   shown?: string;
@@ -122,6 +125,9 @@ export interface Ledger {
   epics: Record<number, TrackedEpic>;
   items: Record<number, Item>;
   errands?: Record<string, ErrandRecord>;
+  drafts?: Record<string, Draft>;
+  /** The keys of the stubs that have been opened. */
+  stubs?: string[];
   /** By comment id. */
   commands: Record<number, HandledCommand>;
   refusals: Record<string, Refusal>;
