@@ -2,7 +2,7 @@ import { COSTS_FILE, type LogRow, readCostLog } from '../core/costs/cost-log.js'
 import { type Costs, type Metered, rollUp } from '../core/costs/rollup.js';
 import { readUsageBlock, restatesLedger, type UsageReport } from '../core/costs/usage-report.js';
 import { Failure } from '../core/failure.js';
-import { type Ledger, total } from '../core/ledger/ledger.js';
+import { type Ledger, total, type Usage } from '../core/ledger/ledger.js';
 import { count, issueList, list } from '../core/text.js';
 import { readText } from '../git/edits.js';
 import { COMMENTS_READ, readLatestComments, readLineages } from '../github/usage.js';
@@ -12,7 +12,14 @@ const ISSUES_READ = 3000;
 const TYPES = ['Feature', 'Question', 'Trace', 'Bug', 'Epic', 'Task', 'Research', 'Design', 'Documentation'];
 
 function meteredIn(ledger: Ledger): Metered {
-  return { all: total([ledger.earlier, ...Object.values(ledger.spend)]), epics: {}, procedures: {} };
+  const under = (prefix: string): Record<string, Usage> =>
+    Object.fromEntries(
+      Object.entries(ledger.history?.spendBy ?? {})
+        .filter(([key]) => key.startsWith(prefix))
+        .map(([key, usage]) => [key.slice(prefix.length), usage]),
+    );
+  const all = total([ledger.earlier, ...Object.values(ledger.spend)]);
+  return { all, epics: under('epic:'), procedures: under('procedure:') };
 }
 
 /** Each issue's last report in the latest comments, and the comments whose reports never count. */

@@ -1,3 +1,4 @@
+import { inScope } from '../core/babysit/feedback.js';
 import type { Write } from '../core/effects.js';
 import type { Entry } from '../core/ledger/entries.js';
 import type { Item, Repair } from '../core/ledger/item.js';
@@ -18,7 +19,7 @@ type Beginning = Extract<Write, { kind: 'beginRepair' }>;
 /** More would crowd the ledger. */
 const CONFLICTS_KEPT = 40;
 
-/** What the agent is told of a review or of red CI. Nothing, if no writer has said anything. */
+/** What the agent is told of a review or of red CI. Nothing, if no writer in scope has said anything. */
 async function notesOn(
   { world, people }: Reading,
   snapshot: Snapshot,
@@ -39,7 +40,8 @@ async function notesOn(
   const reviews: Review[] = [];
   // GitHub counts any App with write access as a writer. We count only those that `.plate` names.
   for (const review of await readReviews(world.github, pull, trouble.keys))
-    if (await people.mayWrite(review.author)) reviews.push(review);
+    if (inScope(snapshot.config.autonomy.pr_review_scope, review.author) && (await people.mayWrite(review.author)))
+      reviews.push(review);
   return reviews.length > 0 ? reviewNotes(reviews) : undefined;
 }
 

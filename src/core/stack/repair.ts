@@ -1,6 +1,8 @@
-import { askPerson, type Move, note, step } from '../effects.js';
+import { askPerson, type Effect, type Move, note, step } from '../effects.js';
 import type { Repair, Saved, Trouble } from '../ledger/item.js';
+import { MATRIX } from '../risk/matrix.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
+import { toleranceFor } from '../risk/tolerance.js';
 import { quote } from '../text.js';
 import { want, whileWorking } from '../work/want.js';
 import { failureOf, isProved, needsReview } from './progress.js';
@@ -37,6 +39,13 @@ function attempt(landing: Landing, repair: Repair): Move {
     : move;
 }
 
+/** Where the tolerance allows, a repair for a review resolves the threads that it has addressed. */
+function resolving({ snapshot, epic, issue, pull }: Landing, { cause, keys, top }: Repair, { head }: Saved): Effect[] {
+  const allowed = MATRIX[toleranceFor(snapshot, epic, issue)].babysitting === 'repairs';
+  if (cause !== 'review' || !allowed || head === top) return [];
+  return [{ kind: 'resolveRepaired', pull: pull.number, reviews: keys, from: top, to: head }];
+}
+
 /** Takes an open repair through its attempts to the push. The branch changes only once the result is proved. */
 export function goOnRepairing(landing: Landing, repair: Repair, saved: Saved | undefined): Move {
   const { snapshot, epic, issue, pull, onto } = landing;
@@ -49,7 +58,7 @@ export function goOnRepairing(landing: Landing, repair: Repair, saved: Saved | u
     saved && !saved.unfinished && (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree));
   if (good && saved.head === pull.head.oid) {
     const says = saved.head === repair.head ? `The repair of ${here} found nothing to change.` : undefined;
-    return step(issue, says, note(issue, finished));
+    return step(issue, says, ...resolving(landing, repair, saved), note(issue, finished));
   }
   if (repair.head !== pull.head.oid) {
     // A person has pushed, or GitHub has rebased the stack. What was paid for goes on top, if it still applies.
@@ -61,7 +70,8 @@ export function goOnRepairing(landing: Landing, repair: Repair, saved: Saved | u
     );
   }
   const misplaced = pull.base !== onto.name && repair.base !== onto.oid;
-  if (good && !misplaced) return update(landing, saved, `Pushed the repair of ${here}.`, finished);
+  if (good && !misplaced)
+    return update(landing, saved, `Pushed the repair of ${here}.`, finished, resolving(landing, repair, saved));
   if (repair.moved && saved && !misplaced && !failureOf(snapshot, issue, saved.tree))
     return want(snapshot, { kind: 'verify', issue, epic, base: saved.head, on: pull.branch });
   return !misplaced && stands(landing, repair) ? attempt(landing, repair) : step(issue, undefined, note(issue, over));

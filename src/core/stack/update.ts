@@ -27,6 +27,7 @@ export function update(
   saved: Saved,
   says: string,
   set: Partial<Item> = {},
+  afterwards: readonly Effect[] = [],
 ): Move {
   const retarget: Effect[] = pull.base === onto.name ? [] : [{ kind: 'retarget', pull: pull.number, base: onto.name }];
   const pushing = step(
@@ -35,6 +36,7 @@ export function update(
     ...retarget,
     { kind: 'push', branch: pull.branch, commit: saved.head, expected: pull.head.oid },
     { kind: 'verdict', commit: saved.head, passed: isProved(snapshot, saved.tree) },
+    ...afterwards,
     note(issue, { ...set, saved: undefined }),
   );
   return signFirst(snapshot, issue, saved) ?? { ...pushing, lands: retarget.length > 0 ? onto.name : undefined };

@@ -5,6 +5,7 @@ import { pullFiles, type Pull } from './pulls.js';
 import { Refusal } from './refusal.js';
 import { requiredReviews, rulesFor, type BranchRule } from './rules.js';
 import { trunkOf } from './stacks.js';
+import { addToThread, openThread, type DraftComment, type ReviewComment, type ReviewThread } from './threads.js';
 
 export interface Review extends Post {
   kind: 'PullRequestReview';
@@ -16,12 +17,6 @@ export interface Review extends Post {
   comments: ReviewComment[];
 }
 
-export interface ReviewComment {
-  path: string;
-  line?: number;
-  body: string;
-}
-
 const STATES = { APPROVE: 'APPROVED', REQUEST_CHANGES: 'CHANGES_REQUESTED', COMMENT: 'COMMENTED' } as const;
 
 export function addReview(
@@ -30,7 +25,7 @@ export function addReview(
   event: keyof typeof STATES,
   body: string,
   sha = pull.headSha,
-  comments: ReviewComment[] = [],
+  comments: DraftComment[] = [],
 ): Review {
   const { repo } = pull;
   const refuse = (why: string) => {
@@ -47,9 +42,30 @@ export function addReview(
   if (repo.git.typeOf(sha) !== 'commit') refuse('The commitOID is not part of the pull request');
   if (comments.some(({ path }) => !pullFiles(pull).some((file) => file.path === path)))
     refuse('Path could not be resolved');
+  return submit(pull, by, STATES[event], body, sha, (review) => {
+    for (const comment of comments) openThread(review, by, comment);
+  });
+}
+
+/** A reply is a review of its own, with no text. */
+export function addReply(thread: ReviewThread, by: Credential, body: string): void {
+  demandVoice(by, thread.repo, 'pull-requests');
+  submit(thread.pull, by, 'COMMENTED', '', thread.pull.headSha, (review) => addToThread(thread, review, by, body));
+}
+
+function submit(
+  pull: Pull,
+  by: Credential,
+  state: Review['state'],
+  body: string,
+  sha: string,
+  fill: (review: Review) => void,
+): Review {
+  const { repo } = pull;
   const counts = by.kind !== 'user' || hasRole(repo, by.account, 'write');
   const post = newPost('PullRequestReview', repo, by, body);
-  const review = repo.world.register<Review>('PRR', { ...post, pull, state: STATES[event], sha, counts, comments });
+  const review = repo.world.register<Review>('PRR', { ...post, pull, state, sha, counts, comments: [] });
+  fill(review);
   pull.reviews.push(review);
   touch(pull);
   repo.world.raise({ name: 'pull_request_review', action: 'submitted', repo, by, pull, review });

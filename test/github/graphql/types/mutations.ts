@@ -19,6 +19,7 @@ import { queueMethod } from '../../model/rules.js';
 import { stackOf } from '../../model/stacks.js';
 import type { World } from '../../model/world.js';
 import { nodeWithId, own, type Context, type Fields, type Resolvers } from '../resolver.js';
+import { threadMutations } from './threads.js';
 
 type RefInput = { name: string; afterOid: string; beforeOid?: string | null; force?: boolean };
 
@@ -43,6 +44,8 @@ function readRefUpdate(repo: Repository, { name: ref, afterOid, beforeOid, force
 
 /** Each takes the mutation's `input` and returns its payload. */
 const mutations: Record<string, (input: never, context: Context) => object> = {
+  ...threadMutations,
+
   createDiscussion(input: { repositoryId: string; categoryId: string; title: string; body: string }, { world, by }) {
     const repo = nodeWithId<Repository>(world, input.repositoryId, 'Repository');
     const category = nodeWithId<Category>(world, input.categoryId, 'DiscussionCategory');

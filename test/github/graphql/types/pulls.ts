@@ -3,15 +3,17 @@ import { optionalTimestamp, timestamp } from '../../model/clock.js';
 import { issuesClosedBy } from '../../model/closing.js';
 import { askMergeState } from '../../model/mergeability.js';
 import { pullCommits, pullFiles, type Pull } from '../../model/pulls.js';
-import { latestByAuthor, opinions, reviewDecision, type Review, type ReviewComment } from '../../model/reviews.js';
+import { latestByAuthor, opinions, reviewDecision, type Review } from '../../model/reviews.js';
 import { queueMethod } from '../../model/rules.js';
 import { type Stack, stackOf, trunkOf } from '../../model/stacks.js';
+import { threadsOf } from '../../model/threads.js';
 import { connection, type Paging } from '../connection.js';
 import { own, type Context, type Fields, type Resolvers } from '../resolver.js';
 import { gitObject, rollupOf, type GitSource } from './git.js';
 import { threadFields } from './issues.js';
 import { postFields } from './posts.js';
 import { refNamed } from './refs.js';
+import { threadTypes } from './threads.js';
 
 const CHANGE_TYPES = {
   added: 'ADDED',
@@ -64,6 +66,7 @@ const PullRequest: Fields<Pull> = {
       args,
     );
   },
+  reviewThreads: (pull, args: Paging) => connection(threadsOf(pull), args),
   latestReviews: (pull, args: Paging) => connection(latestByAuthor(pull.reviews), args),
   latestOpinionatedReviews(pull, args: Paging & { writersOnly: boolean }) {
     const { writersOnly } = args;
@@ -104,7 +107,7 @@ const PullRequestReview: Fields<Review> = {
 export const pullTypes: Resolvers = {
   PullRequest,
   PullRequestReview,
-  PullRequestReviewComment: { ...own<ReviewComment>('path', 'body'), originalLine: ({ line }: ReviewComment) => line },
+  ...threadTypes,
   PullRequestStack: {
     ...own<Stack>('number'),
     size: (stack: Stack) => stack.pulls.length,
