@@ -9,6 +9,7 @@ import type { Edit } from './reaim/edit.js';
 import type { Risk } from './risk/levels.js';
 import type { Branch } from './stack/branches.js';
 import type { Rules } from './stack/pull.js';
+import type { UpkeepWrite } from './upkeep/writes.js';
 import type { Dossier } from './work/dossier.js';
 import type { Answer, Errand } from './work/errand.js';
 
@@ -45,6 +46,7 @@ export type Write =
   | { kind: 'retarget'; pull: number; base: string }
   | { kind: 'verdict'; commit: string; passed: boolean }
   | { kind: 'approveRun'; run: number }
+  | UpkeepWrite
   | { kind: 'rerun'; issue: number; run: number }
   | { kind: 'reopen'; pull: number }
   | { kind: 'completes'; pull: number; closes: number[] }

@@ -54,6 +54,13 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'openStub':
     case 'tellDraft':
       return writeDraft(reading, snapshot, write);
+    case 'deleteBranch':
+    case 'addCommit':
+    case 'resolveThreads':
+    case 'resolveRepaired':
+    case 'showBabysitting':
+      await (await import('./upkeep-writes.js')).writeUpkeep(reading, snapshot, write);
+      break;
     case 'handOver': {
       const task = await ensureTask(github, isOurs, `task-${write.issue}`, taskTitle(write), taskBody(write));
       return { kind: 'item', issue: write.issue, set: { epic: write.epic, task } };

@@ -17,7 +17,7 @@ const autonomy = {
     pr_review_scope: {
       enum: ['all', 'bot-only', 'human-only'],
       default: 'all',
-      description: "Accepted for PLATE's sake; it has no effect here.",
+      description: 'Whose review feedback is acted on, among writers and the bots in `engine.bots`.',
     },
     token_budget: {
       type: 'object',
