@@ -6,6 +6,9 @@ export interface Job {
   name: string;
   over: boolean;
   started: boolean;
+  from: string;
+  /** Null while it runs. */
+  to: string | null;
 }
 
 export interface Artifact {
@@ -27,8 +30,10 @@ export async function readJobs(github: GitHub, { run, attempt }: Owner): Promise
   const jobs = await github
     .paginate(github.rest.actions.listJobsForWorkflowRunAttempt, parameters)
     .catch(absentOn(404));
-  return (jobs ?? []).map(({ name, status, steps, runner_id: runner }) => ({
+  return (jobs ?? []).map(({ name, status, steps, runner_id: runner, started_at: from, completed_at: to }) => ({
     name,
+    from,
+    to,
     over: status === 'completed',
     started: Boolean(runner) || (steps ?? []).length > 0,
   }));
@@ -51,6 +56,13 @@ export async function downloadArtifact(github: GitHub, { id }: Artifact): Promis
     archive_format: 'zip',
   });
   return new Uint8Array(data as ArrayBuffer);
+}
+
+/** One that has gone already, or that this token may not delete, is left to its retention period. */
+export async function deleteArtifact(github: GitHub, id: number): Promise<void> {
+  await github.rest.actions.deleteArtifact({ ...github.here, artifact_id: id }).catch((error: unknown) => {
+    if (!(error instanceof ApiFailure) || error.kind !== 'refused') throw error;
+  });
 }
 
 /** Starts a run's workflow again, on the default branch and with no inputs. */

@@ -1,7 +1,8 @@
 import { Failure } from '../core/failure.js';
+import { billedMinutes } from '../core/ledger/history.js';
 import type { Hold, Owner } from '../core/ledger/ledger.js';
 import { after, type Instant, MINUTE } from '../core/time.js';
-import { artifactName, type Ending } from '../core/work/result.js';
+import { artifactName, type Ending, type Footprint } from '../core/work/result.js';
 import type { Mirror } from '../git/mirror.js';
 import type { GitHub } from '../github/client.js';
 import { type Artifact, downloadArtifact, isRunOver, type Job, readArtifacts, readJobs } from '../github/runs.js';
@@ -53,6 +54,16 @@ async function fromJob(
   return unstarted ? { kind: 'unstarted' } : { kind: 'lost', reason: 'its job ended without a result' };
 }
 
+/** A leg's wake job may not have been created yet, and is then counted as the minute that it will take. */
+function footprintOf({ id }: Hold, { jobs, artifacts, over }: RunState, now: Instant): Footprint {
+  const own = jobs.filter(({ name, started }) => started && name.includes(id));
+  const unwoken = !over && own.length > 0 && !own.some(({ name }) => name.endsWith('wake'));
+  return {
+    minutes: own.reduce((sum, { from, to }) => sum + billedMinutes(from, to ?? now), Number(unwoken)),
+    artifact: artifacts.find(({ name }) => name === artifactName(id))?.id,
+  };
+}
+
 async function fromProcess({ github, folders, owner }: Sources, hold: Hold): Promise<ResultFiles | Ending | undefined> {
   const gone = await hasGone(github, owner, hold.owner);
   const here = hold.owner.place === owner.place;
@@ -70,11 +81,11 @@ export async function readEndings(
 ): Promise<Map<string, Ending>> {
   const { github, mirror } = sources;
   const runs = new Map<string, RunState>();
+  const runOf = ({ owner }: Hold): string => `${owner.run}/${owner.attempt}`;
   const find = async (hold: Hold): Promise<ResultFiles | Ending | undefined> => {
     if (hold.owner.host !== 'workflow') return fromProcess(sources, hold);
-    const key = `${hold.owner.run}/${hold.owner.attempt}`;
-    const run = runs.get(key) ?? (await readRun(github, hold.owner));
-    runs.set(key, run);
+    const run = runs.get(runOf(hold)) ?? (await readRun(github, hold.owner));
+    runs.set(runOf(hold), run);
     return fromJob(github, hold, run);
   };
   const endings = new Map<string, Ending>();
@@ -92,6 +103,8 @@ export async function readEndings(
       if (!(error instanceof Failure) || error.kind !== 'input') throw error;
       endings.set(hold.id, { kind: 'lost', reason: `its result was refused: ${error.message}` });
     }
+    const [ending, run] = [endings.get(hold.id), runs.get(runOf(hold))];
+    if (ending && run) endings.set(hold.id, { ...ending, ...footprintOf(hold, run, now) });
   }
   return endings;
 }

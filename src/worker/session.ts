@@ -93,15 +93,18 @@ export class Session {
   }
 
   /** Closes the meter. A command that never used it may have reached a model some other way, and is charged its hold. */
-  async close(): Promise<Pick<Result, 'usage' | 'passes' | 'unpriced'>> {
+  async close(): Promise<Pick<Result, 'usage' | 'passes' | 'unpriced' | 'ranOut' | 'needs'>> {
     const { passes } = this;
+    const stop = this.meter.stopped();
     // One that the meter turned away did use it, and one that never started has spent nothing.
-    const ran = passes > 0 && !this.neverStarted && !this.meter.stopped();
+    const ran = passes > 0 && !this.neverStarted && !stop;
     const { requests, unpriced, ...spent } = await this.meter.close();
     const unmetered = this.agent.name === 'command' && ran && requests === 0;
     return {
       usage: unmetered ? null : total([spent]),
       passes,
+      ...(stop?.kind === 'exhausted' && { ranOut: true }),
+      ...(stop?.kind === 'too-small' && { needs: stop.needs }),
       ...(unpriced[0] && { unpriced: oneLine(unpriced[0], 100) }),
     };
   }

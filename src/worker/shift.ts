@@ -23,7 +23,10 @@ export interface Shift extends Assignment {
   transcript: string;
 }
 
-export type Outcome = Pick<Result, 'usage' | 'passes' | 'unpriced' | 'fault' | 'problem' | 'refusedHosts'>;
+export type Outcome = Pick<
+  Result,
+  'usage' | 'passes' | 'unpriced' | 'ranOut' | 'needs' | 'fault' | 'problem' | 'refusedHosts'
+>;
 
 let installing: Promise<void> | undefined;
 

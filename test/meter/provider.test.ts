@@ -133,3 +133,9 @@ test('with no provider URL, a model request is refused', async () => {
   const { meter, send } = await metered(hi, { providerUrl: null });
   expect([(await send('chat')).status, meter.stopped()?.kind]).toEqual([402, 'bad-model']);
 });
+
+test('an outage whose failed tries use up the hold is still an outage', async () => {
+  const { meter, send } = await metered(() => failing(502), { hold: { tokens: 4000, usd: null } });
+  await send('anthropic');
+  expect(meter.stopped()?.kind).toBe('outage');
+});

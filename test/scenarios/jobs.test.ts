@@ -4,8 +4,9 @@ import { basename } from 'node:path';
 import { expect, it } from 'vitest';
 import { workJob } from '../../src/app/job.js';
 import { artifactName } from '../../src/core/work/result.js';
+import { statusOf } from '../../src/report/status.js';
 import { tick } from '../../src/tick/tick.js';
-import { HOUR } from '../github/model/clock.js';
+import { DAY, HOUR, MINUTE } from '../github/model/clock.js';
 import { Story } from './story.js';
 
 const WORKFLOW = "on: workflow_dispatch\njobs:\n  tick:\n    runs-on: ubuntu-latest\n    steps: [{ run: 'true' }]\n";
@@ -108,5 +109,33 @@ it.each<[string, (files: Record<string, Uint8Array>) => Record<string, Uint8Arra
   const { did } = await story.tick();
   expect(did[0]).toContain(`its result was refused: ${reason}`);
   expect([charged(), story.pulls]).toEqual([1000, []]);
+  await story.expectAtRest();
+});
+
+it("counts a leg's minutes as GitHub bills them, and deletes its artifact once it is settled", async () => {
+  const { story, run, leg, result, upload } = await admitted();
+  const job = leg();
+  job.start();
+  story.github.clock.advance(7.2 * MINUTE);
+  upload(await result());
+  job.complete();
+  story.github.clock.advance(HOUR);
+  await story.run();
+  // The first tick, the work, and the job that wakes the next run.
+  expect(statusOf(story.last.snapshot, [])).toMatchObject({ runner_minutes: { month: 1 + 8 + 1 }, prs_auto_merged: 1 });
+  expect(run.repo.artifacts).toEqual([]);
+  await story.expectDelivered();
+});
+
+it("keeps a failed attempt's artifact for some days", async () => {
+  const { story, run, leg, result, upload } = await admitted();
+  story.script(10, 'exit 3');
+  leg().start();
+  upload(await result());
+  await story.run();
+  expect(run.repo.artifacts).toHaveLength(1);
+  story.github.clock.advance(5 * DAY);
+  await story.tick();
+  expect(run.repo.artifacts).toEqual([]);
   await story.expectAtRest();
 });

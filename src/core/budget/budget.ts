@@ -11,10 +11,31 @@ const MODEL_USD_PER_TOKEN = 10 / 1e6;
 /** Less than this would stop a model within a few requests, so fewer items run at once instead. */
 const LEAST_USEFUL_USD = 1;
 
+/** A first request reserves its bytes and about 3,000 tokens more, and a CLI's own prompt and tools are most of it. */
+const LEAST_REQUEST = { cli: 20_000, command: 3_100 };
+const USEFUL_REQUESTS = 5;
+
+/** Whether the agent has a provider behind the meter. One that has none is charged its hold. */
+export function isMetered({ engine }: Config): boolean {
+  return typeof engine.agent === 'string' || engine.provider_url !== undefined;
+}
+
+/** No request of this agent's fits in fewer tokens. */
+export function leastTokens(config: Config): number {
+  return isMetered(config) ? LEAST_REQUEST[typeof config.engine.agent === 'string' ? 'cli' : 'command'] : 1;
+}
+
+/** The largest hold that the token caps allow. Where `warn` lifts them, holds must still stop growing. */
+export function mostTokens({ autonomy }: Config): number {
+  const { daily, per_cycle: perCycle, action } = autonomy.token_budget;
+  return Math.floor(Math.max(Math.min(daily, perCycle), action === 'warn' ? 10 * USUAL_HOLD_TOKENS : 0));
+}
+
 /** The dollars that go with a hold of some tokens. */
-export function dollarsFor({ autonomy, engine }: Config, tokens: number): number {
+export function dollarsFor(config: Config, tokens: number): number {
+  const { autonomy, engine } = config;
   if (engine.hold_usd !== undefined) return engine.hold_usd;
-  if (typeof engine.agent !== 'string' && !engine.provider_url) return tokens * FLAT_USD_PER_TOKEN;
+  if (!isMetered(config)) return tokens * FLAT_USD_PER_TOKEN;
   // Under a ceiling of nothing, the hold must be refused, not made empty.
   const ceiling = autonomy.cost_ceiling_usd || Infinity;
   const share = Math.max(ceiling / engine.max_parallel, Math.min(ceiling, LEAST_USEFUL_USD));
@@ -26,12 +47,14 @@ export function dollarsBind({ autonomy, engine }: Config): boolean {
   return autonomy.cost_ceiling_usd !== null || engine.hold_usd !== undefined;
 }
 
-/** What one agent run sets aside. */
+/** What one agent run sets aside before there is any history. It depends on the settings alone. */
 export function holdSize(config: Config): Usage {
   const { autonomy, engine } = config;
   const { daily, per_cycle: perCycle } = autonomy.token_budget;
   const share = Math.floor(Math.min(perCycle / engine.max_parallel, daily, USUAL_HOLD_TOKENS));
-  const tokens = engine.hold_tokens ?? Math.max(1, share);
+  // Rather than starve every item, fewer run at once.
+  const useful = isMetered(config) ? Math.min(USEFUL_REQUESTS * leastTokens(config), mostTokens(config)) : 0;
+  const tokens = engine.hold_tokens ?? Math.max(1, share, useful);
   return total([{ tokens, usd: dollarsFor(config, tokens) }]);
 }
 

@@ -17,6 +17,16 @@ export type Counter =
 
 export type Counts = Partial<Record<Counter, number>>;
 
+/** What an item's or an errand's attempts have shown about the hold that it needs. */
+export interface Sizing {
+  /** The tokens of its first hold, which its lifetime cap is a multiple of. */
+  firstHold?: number;
+  /** The hold that its last attempt ran out of. */
+  ranOut?: Usage;
+  /** What its first request reserves, where a hold has been too small for that. */
+  needs?: Usage;
+}
+
 /** What outlives the items that it came from. Every part is bounded. */
 export interface History {
   /** By UTC day. */
@@ -40,8 +50,8 @@ export type HistoryEntry = { kind: 'history' } & (
   | { change: 'count' | 'uncount'; what: Counter; at: Instant; amount?: number; key?: string }
   | { change: 'cycle'; from: Instant; at: Instant; key: string; job?: string }
   | { change: 'cost'; of: WorkKind; usage: Usage }
-  | { change: 'set'; set: Pick<History, 'artifacts' | 'halted'> }
-  | { change: 'artifact'; id: number; until: Instant }
+  | { change: 'artifact'; id: number; until?: Instant }
+  | { change: 'halt'; halted: NonNullable<History['halted']> }
 );
 
 const KEPT = { days: 45, counted: 150, jobs: 6, spendBy: 60, costs: 10 };
@@ -89,10 +99,15 @@ export function remember(history: History = {}, entry: HistoryEntry): History {
       const costs = [...(history.costs?.[entry.of] ?? []), entry.usage].slice(-KEPT.costs);
       return { ...history, costs: { ...history.costs, [entry.of]: costs } };
     }
-    case 'artifact':
-      return { ...history, artifacts: { ...history.artifacts, [entry.id]: entry.until } };
-    case 'set':
-      return { ...history, ...entry.set };
+    case 'artifact': {
+      const others = Object.entries(history.artifacts ?? {}).filter(([id]) => Number(id) !== entry.id);
+      return {
+        ...history,
+        artifacts: { ...Object.fromEntries(others), ...(entry.until && { [entry.id]: entry.until }) },
+      };
+    }
+    case 'halt':
+      return { ...history, halted: entry.halted };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Aim } from '../reaim/aim.js';
 import type { Tolerance } from '../risk/levels.js';
+import type { Sizing } from './history.js';
 
 /** A commit kept under `refs/plate/results/` until its turn comes. */
 export interface Saved {
@@ -57,7 +58,7 @@ export interface Answer {
 }
 
 /** What GitHub itself cannot tell us about a Trace or Feature that is under way. */
-export interface Item {
+export interface Item extends Sizing {
   epic: number;
   attempts: number;
   tokens: number;

@@ -64,8 +64,11 @@ export function noteObstacles(snapshot: Snapshot, hold: Hold, result: Result): E
         set: base.passed || shortfallOf(base) + refusalNote(result),
       }),
     );
+  // A hold that was too small is that item's affair: its next is larger.
+  if (result.needs) return effects;
   if (fault) {
-    const count = (ledger.fault?.count ?? 0) + 1;
+    // Items that were in flight together met one fault, which lengthens the pause once.
+    const count = (ledger.fault?.count ?? 0) + Number(!ledger.fault || hold.at >= ledger.fault.at);
     const set = {
       reason: quote(fault.reason.replace(/\.$/, ''), 400),
       fix: oneLine(fault.fix, 500),

@@ -26,6 +26,10 @@ export interface Result {
   passes?: number;
   /** A model that was charged the fallback price. */
   unpriced?: string;
+  /** The meter stopped it at its hold. */
+  ranOut?: boolean;
+  /** What its first request would have reserved, if the hold was too small even for that. */
+  needs?: Usage;
   /** What stopped it, where that is no fault of the work. */
   fault?: { reason: string; fix: string };
   /** Why the work stopped short. */
@@ -48,11 +52,19 @@ export interface Change {
   patch?: string;
 }
 
-export type Ending =
-  | { kind: 'result'; result: Result; change?: Change }
-  /** It may have spent, and left nothing that we can use. */
-  | { kind: 'lost'; reason: string }
-  | { kind: 'unstarted' };
+/** What work in a job of its own took of GitHub's. */
+export interface Footprint {
+  minutes?: number;
+  artifact?: number;
+}
+
+export type Ending = Footprint &
+  (
+    | { kind: 'result'; result: Result; change?: Change }
+    /** It may have spent, and left nothing that we can use. */
+    | { kind: 'lost'; reason: string }
+    | { kind: 'unstarted' }
+  );
 
 export function artifactName(hold: string): string {
   return `plate-result-${hold}`;
@@ -73,6 +85,8 @@ export const readResult = reader<Result>({
     base: evidenceSchema,
     passes: { type: 'integer', minimum: 0 },
     fault: { type: 'object', required: ['reason', 'fix'], properties: { reason: sentence, fix: sentence } },
+    ranOut: { type: 'boolean' },
+    needs: usageSchema,
     problem: sentence,
     interrupted: { type: 'boolean' },
     message: upTo(MAX_MESSAGE),

@@ -1,3 +1,4 @@
+import { lessonsOf } from '../budget/lessons.js';
 import { type Effect, note, record, type Step, step } from '../effects.js';
 import { type Hold, NO_USAGE, type Usage } from '../ledger/ledger.js';
 import { settleReaim } from '../reaim/pending.js';
@@ -61,6 +62,8 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
   if (blocked) {
     return [`Parked #${issue}: its agent is blocked.`, false, ...save, note(issue, { blocked })];
   }
+  if (hold.trimmed && result.ranOut && result.problem)
+    return [`The ${kind} of #${issue} used the last of the day's budget, and goes on with more.`, false, ...save];
   const found = verdict(item, result, kind === 'verify' ? evidence?.tree : (change?.tree ?? item?.failed?.tree));
   const { failed } = found;
   const says = failed
@@ -74,7 +77,7 @@ function judge(snapshot: Snapshot, hold: Hold, result: Result, change?: Change):
 function settleAdvice(snapshot: Snapshot, hold: Hold, result: Result): Step {
   const { issue, kind } = hold;
   const { message, fault, interrupted, usage } = result;
-  const blameless = Boolean(fault ?? interrupted);
+  const blameless = Boolean(fault ?? interrupted) || Boolean(hold.trimmed && result.ranOut && message === undefined);
   const missed = message === undefined && !snapshot.ledger.items[issue]?.missed;
   const why = quote(fault?.reason ?? result.problem ?? 'it left no result', 400);
   const [says, ...effects]: [string, ...Effect[]] =
@@ -129,6 +132,9 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
 export function settleFinished(snapshot: Snapshot): Step[] {
   return Object.values(snapshot.ledger.holds).flatMap((hold) => {
     const ending = snapshot.endings.get(hold.id);
-    return ending ? (hold.errand ? settleErrand : settleOne)(snapshot, hold, ending) : [];
+    if (!ending) return [];
+    const settled = (hold.errand ? settleErrand : settleOne)(snapshot, hold, ending);
+    // No write comes between these and the settlement, so they are committed together.
+    return { ...settled, effects: [...settled.effects, ...lessonsOf(snapshot, hold, ending)] };
   });
 }

@@ -1,5 +1,5 @@
 import { askPerson, type Wait, waitFor, type Want } from '../effects.js';
-import { holdSize } from '../budget/budget.js';
+import { lifetimeTokens } from '../budget/size.js';
 import { holdOn, type WorkKind } from '../ledger/ledger.js';
 import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
@@ -28,7 +28,9 @@ export function whenSpent({ ledger, config }: Snapshot, issue: number, kind: Wor
   const { attempts = 0, tokens = 0, failed } = ledger.items[issue] ?? {};
   const limit = config.engine.max_attempts;
   const spent =
-    kind === 'verify' ? attempts >= 2 * limit : attempts >= limit || tokens >= limit * holdSize(config).tokens;
+    kind === 'verify'
+      ? attempts >= 2 * limit
+      : attempts >= limit || tokens >= lifetimeTokens(config, ledger.items[issue]);
   if (!spent) return undefined;
   const last = failed ? `; in the last, ${failed.reason}` : '';
   return askPerson(

@@ -59,7 +59,7 @@ export class Gate {
     if (!tariff.known) this.account.unpriced.add(model.slice(0, 100));
 
     for (let tries = 0; ; tries++) {
-      const reservation = await this.reserve(quote, call.signal);
+      const reservation = await this.reserve(quote, call.signal, tries > 0);
       let outcome: Outcome = 'unknown';
       let result: Attempt;
       try {
@@ -85,8 +85,10 @@ export class Gate {
     }
   }
 
-  private async reserve(quote: Quote, signal: AbortSignal): Promise<Reservation> {
+  private async reserve(quote: Quote, signal: AbortSignal, retrying: boolean): Promise<Reservation> {
     const reservation = await this.account.reserve(quote, signal);
+    // Failed tries may have used up the hold, and the cause is then the provider's.
+    if (!reservation && retrying && this.trouble) this.stop(this.trouble);
     if (!reservation) this.stop(holdStop(this.options.hold, smallestReservation(quote), this.account.untouched));
     if (!this.halt) return reservation;
     this.account.settle(reservation, 'nothing');
