@@ -135,7 +135,7 @@ test('with no provider URL, a model request is refused', async () => {
 });
 
 test('an outage whose failed tries use up the hold is still an outage', async () => {
-  const { meter, send } = await metered(() => failing(502), { hold: { tokens: 4000, usd: null } });
+  const { meter, send } = await metered(() => failing(502), { tokens: 4000 });
   await send('anthropic');
   expect(meter.stopped()?.kind).toBe('outage');
 });
