@@ -1,4 +1,6 @@
 import { admit } from './budget/admit.js';
+import { dropArtifacts } from './budget/artifacts.js';
+import { countMergesByHand } from './budget/outcomes.js';
 import { announce, whyNoDashboard } from './control/announce.js';
 import { intake } from './control/intake.js';
 import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
@@ -32,7 +34,12 @@ function oneLandingPerBranch(steps: readonly Step[]): Step[] {
  */
 export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decision {
   const { reach } = snapshot.run;
-  const settling = [...settleFinished(snapshot), ...forgetOldErrands(snapshot)];
+  const settling = [
+    ...settleFinished(snapshot),
+    ...forgetOldErrands(snapshot),
+    ...countMergesByHand(snapshot),
+    ...dropArtifacts(snapshot),
+  ];
   const delivering = [...advanceDrafts(snapshot), ...deliver(snapshot)];
   const doubts = delivering.filter((move) => move.is === 'doubt');
   const asking = [...ask(snapshot.ledger, doubts)];

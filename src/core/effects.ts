@@ -41,6 +41,7 @@ export type Write =
   | { kind: 'dropSaved'; issues: number[] }
   | { kind: 'keepAnswer'; key: string; at: string; answer: Answer }
   | { kind: 'dropAnswers'; keys: string[] }
+  | { kind: 'dropArtifacts'; ids: number[] }
   | { kind: 'push'; branch: string; commit: string | null; expected: string | null }
   | { kind: 'openPull'; issue: number; branch: string; base: string; risk: Risk; closes: number[]; below?: number }
   | { kind: 'retarget'; pull: number; base: string }

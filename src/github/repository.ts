@@ -99,6 +99,7 @@ const FIELDS = `
 function textOf(blob: Blob, name: string): string | undefined {
   if (!blob) return undefined;
   if (typeof blob.text === 'string' && !blob.isTruncated) return blob.text;
+  if (blob.text === null) throw new Failure('input', `${name} is UTF-16, or not text.`, 'Save it as UTF-8.');
   throw new Failure('input', `${name} cannot be read.`, 'It must be a UTF-8 text file of less than 500 KB.');
 }
 

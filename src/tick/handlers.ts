@@ -4,6 +4,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { VERIFY_STATUS } from '../core/stack/pull.js';
 import { absentOn } from '../github/client.js';
 import { ensureComment, ensureTask } from '../github/comments.js';
+import { deleteArtifact } from '../github/runs.js';
 import { planText } from '../report/plan.js';
 import { taskBody, taskTitle } from '../report/task.js';
 import { dropAnswers, keepAnswer } from '../store/answers.js';
@@ -31,6 +32,9 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
       };
     case 'dropAnswers':
       await dropAnswers(mirror, write.keys);
+      break;
+    case 'dropArtifacts':
+      for (const id of write.ids) await deleteArtifact(github, id);
       break;
     case 'file':
       return file(mirror, snapshot, write);

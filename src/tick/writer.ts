@@ -33,6 +33,7 @@ const UNSEEN: readonly Write['kind'][] = [
   'fileDraft',
   'tellDraft',
   'openStub',
+  'dropArtifacts',
 ];
 
 /** Writes that only add a ref named after its own commit. A tick that has lost its lease does no harm with them. */

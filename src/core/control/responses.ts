@@ -1,5 +1,6 @@
 import { whyHalfDrafted } from '../draft/record.js';
 import { respondToDraft } from '../draft/request.js';
+import { resumeAgents } from '../budget/stops.js';
 import { type Doubt, type Effect, note, record } from '../effects.js';
 import { answerQuestion } from '../questions/answers.js';
 import { stopOf, toleranceFor, TURN_ON } from '../risk/tolerance.js';
@@ -59,7 +60,10 @@ export function respond(snapshot: Snapshot, doubts: readonly Doubt[], request: R
     };
   }
   if (name === 'resume')
-    return { text: 'Resumed.', effects: [record({ kind: 'ledger', set: { paused: undefined } }), FORGET_REFUSALS] };
+    return {
+      text: 'Resumed.',
+      effects: [record({ kind: 'ledger', set: { paused: undefined } }), FORGET_REFUSALS, ...resumeAgents(snapshot)],
+    };
   if (name !== 'retry' && name !== 'skip') return { text: `${quote(`/plate ${name}`, 40)} is not a command. ${USAGE}` };
   const at = locate(snapshot.epics, subject);
   if (!at)
@@ -77,6 +81,7 @@ export function respond(snapshot: Snapshot, doubts: readonly Doubt[], request: R
     epic,
     attempts: 0,
     tokens: 0,
+    needs: undefined,
     parked: undefined,
     blocked: undefined,
     task: undefined,

@@ -1,4 +1,6 @@
+import { whyErrandIsSpent } from '../budget/too-small.js';
 import { type Effect, record, type Step, step, type Wait, waitFor, type Want } from '../effects.js';
+import type { Sizing } from '../ledger/history.js';
 import { NO_USAGE, type Usage } from '../ledger/ledger.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Branch } from '../stack/branches.js';
@@ -31,7 +33,7 @@ export interface Errand {
 }
 
 /** What the ledger keeps of an errand. */
-export interface ErrandRecord extends Usage {
+export interface ErrandRecord extends Usage, Sizing {
   at: Instant;
   attempts: number;
   /** The commit that holds its answer. */
@@ -84,7 +86,8 @@ export function askFor(snapshot: Snapshot, errand: Errand): Progress {
   const answer = snapshot.answers.get(key);
   if (answer) return { is: 'answer', answer, usage };
   if (commit ?? failed) return { is: 'unanswered', reason: failed ?? 'its answer has been deleted', usage };
-  if (tokens >= (errand.maxTokens ?? Infinity)) return { is: 'unanswered', reason: 'it has used its tokens', usage };
+  const spent = whyErrandIsSpent(snapshot, errand);
+  if (spent) return { is: 'unanswered', reason: spent, usage };
   const want: Want = { is: 'want', kind, issue, epic: 0, base: at.oid, on: at.name, errand };
   const busy = Object.values(snapshot.ledger.holds).some((hold) => hold.errand?.key === key);
   const wait = busy ? waitFor('event', issue, 'a worker has it') : whyFaulted(snapshot, want);

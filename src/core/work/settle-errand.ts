@@ -37,7 +37,7 @@ export function settleErrand(snapshot: Snapshot, hold: Hold, ending: Ending): St
   const usage = result?.usage ?? { tokens: hold.tokens, usd: hold.usd };
   const was = snapshot.ledger.errands?.[key];
   const blameless = Boolean(result?.fault ?? result?.interrupted);
-  const attempts = (was?.attempts ?? 0) + Number(!blameless);
+  const attempts = (was?.attempts ?? 0) + Number(!blameless && !(hold.trimmed && result?.ranOut));
   const answer = ending.kind === 'result' && !blameless ? answerOf(hold, ending.result, ending.change) : undefined;
   const final = attempts >= ATTEMPTS || result?.blocked !== undefined || result?.base?.passed === false;
   const failed = !answer && final ? whyNoAnswer(ending) : undefined;
