@@ -8,6 +8,8 @@ export interface Finding {
   /** Markdown, in which other people's text is already quoted. */
   body: string;
   labels: string[];
+  /** Closing the issue dismisses only this edition, and another gets a new issue. Absent, it dismisses the key. */
+  edition?: string;
 }
 
 /** A change to files. It becomes one pull request, which later runs update. */
@@ -19,14 +21,24 @@ export interface Proposal {
   base: string;
   /** Each path's new text, or a commit on `base` that holds the whole new tree. */
   change: { files: Record<string, string> } | { commit: string };
+  /** Whether the engine's own test run passed on that very tree. */
+  tested?: boolean;
 }
 
 /** What one step of a procedure found and would do. The runner decides whether any of it is applied. */
 export interface Outcome {
   /** Sentences for the run's comment. */
   report: string[];
+  /** An agent's own words, which are shown as plain text. */
+  words?: string;
   findings?: Finding[];
+  /** The keys of findings that were looked for and are not there. Their open issues are closed. */
+  cleared?: string[];
   proposals?: Proposal[];
-  /** Any other writes. */
+  /** Any other writes. They come last, and only once every finding has its issue. */
   steps?: Step[];
+  /** Up to 40 characters, which the step's next run is given if this one is applied in full. */
+  memo?: string;
+  /** Why the step failed, as a clause, where trying again would not help. The rest is still applied. */
+  failed?: string;
 }

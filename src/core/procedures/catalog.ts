@@ -1,0 +1,116 @@
+import JSON5 from 'json5';
+import type { FromSchema } from 'json-schema-to-ts';
+import { parse as parseYaml } from 'yaml';
+import { type Cadence, parseCadence } from '../cadence/cadence.js';
+import { explain, Failure } from '../failure.js';
+import { reader } from '../schema.js';
+import { quote } from '../text.js';
+import { ID_PATTERN, procedureSchema } from './schema.js';
+
+export const PROCEDURES_FOLDER = '.agentic/procedures';
+const MAX_FILES = 50;
+const MAX_CHARACTERS = 64_000;
+
+type Definition = FromSchema<typeof procedureSchema>;
+
+export interface Procedure extends Omit<Definition, 'cadence' | 'timezone' | 'steps'> {
+  /** Its file's path, or `built-in`. */
+  source: string;
+  cadence: Cadence;
+  steps: { tool: string; args: object; applies: boolean }[];
+}
+
+/** A file that cannot be used. It still replaces the built-in that it names. */
+export interface Broken {
+  id: string;
+  source: string;
+  problem: string;
+}
+
+export interface Catalog {
+  procedures: Procedure[];
+  broken: Broken[];
+}
+
+/** A file in the procedures folder. It has no text if it is binary or very large. */
+export interface ProcedureFile {
+  name: string;
+  text?: string;
+}
+
+const readDefinition = reader<Definition>(procedureSchema);
+
+function procedureOf(value: unknown, source: string): Procedure {
+  const where = quote(source);
+  const { id, cadence, timezone, steps, ...rest } = readDefinition(structuredClone(value), where);
+  return {
+    ...rest,
+    id: id.toLowerCase(),
+    source,
+    cadence: parseCadence(cadence, timezone, where),
+    steps: steps.map(({ tool, action, args, apply_if_risk_ok: applies }, index) => {
+      const named = tool ?? action;
+      if (named !== undefined && !(tool && action)) return { tool: named, args: args ?? {}, applies };
+      throw new Failure('input', `${where}: step ${index + 1} must have one of \`tool\` and \`action\`.`);
+    }),
+  };
+}
+
+function parse({ name, text }: ProcedureFile, where: string): unknown {
+  if (text === undefined || text.length > MAX_CHARACTERS)
+    throw new Failure('input', `${where} cannot be read.`, 'It must be a UTF-8 text file of at most 64 KB.');
+  const yaml = /\.ya?ml$/i.test(name);
+  try {
+    return yaml ? parseYaml(text, { logLevel: 'error' }) : JSON5.parse(text);
+  } catch (error) {
+    const cause = explain(error)
+      .replace(/^JSON5: |:?\n.*/gs, '')
+      .replace(/ at (\d+):(\d+)$/, ' at line $1, column $2');
+    throw new Failure('input', `${where} is not valid ${yaml ? 'YAML' : 'JSON'}: ${quote(cause)}.`);
+  }
+}
+
+/** The id that a file was most likely meant to have, whether or not it parses. */
+function likelyId({ name, text = '' }: ProcedureFile): string {
+  const [, written = ''] =
+    /(?:^|[{,])\s?["']?id["']?\s*:\s*["']?([\w-]+)/m.exec(text.slice(0, MAX_CHARACTERS).replace(/[^\S\n]+/g, ' ')) ??
+    [];
+  return (new RegExp(ID_PATTERN).test(written) ? written : name.replace(/\.\w+$/, '')).toLowerCase();
+}
+
+function readFile(file: ProcedureFile, index: number, builtIns: readonly { id: string }[]): Procedure | Broken {
+  const source = `${PROCEDURES_FOLDER}/${file.name}`;
+  const id = likelyId(file);
+  try {
+    if (index >= MAX_FILES)
+      throw new Failure('input', `${quote(source)} is past the limit of ${MAX_FILES} procedures.`);
+    const value = parse(file, quote(source));
+    const own = procedureOf(value, source);
+    // With no steps of its own, a file adjusts the built-in.
+    const base = Object.hasOwn(value as object, 'steps') ? undefined : builtIns.find((one) => one.id === own.id);
+    return base ? procedureOf({ ...base, ...(value as object) }, source) : own;
+  } catch (error) {
+    return { id, source, problem: explain(error) };
+  }
+}
+
+/** The built-ins and the user's procedures, which replace them by id. */
+export function readCatalog(builtIns: readonly { id: string }[], files: readonly ProcedureFile[]): Catalog {
+  const read = files
+    .filter(({ name }) => /(?<!\.schema)\.(json[5c]?|ya?ml)$/i.test(name))
+    .map((file, index) => readFile(file, index, builtIns));
+  const own = read.map((one): Procedure | Broken => {
+    const twin = read.find((other) => other !== one && other.id === one.id);
+    if (!twin || 'problem' in one) return one;
+    return {
+      id: one.id,
+      source: one.source,
+      problem: `${quote(one.source)} has the same id as ${quote(twin.source)}.`,
+    };
+  });
+  const kept = builtIns.filter(({ id }) => !own.some((one) => one.id === id));
+  return {
+    procedures: [...kept.map((value) => procedureOf(value, 'built-in')), ...own.filter((one) => 'cadence' in one)],
+    broken: own.filter((one) => 'problem' in one),
+  };
+}

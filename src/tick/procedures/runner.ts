@@ -1,0 +1,67 @@
+import { step, type Wait } from '../../core/effects.js';
+import { agenda, procedureWaits, takeRequest, tidyRecords } from '../../core/procedures/agenda.js';
+import type { RunReport } from '../../core/procedures/ending.js';
+import type { Snapshot } from '../../core/snapshot.js';
+import { settleFinished } from '../../core/work/settle.js';
+import type { Reading } from '../introspect.js';
+import type { Writer } from '../writer.js';
+import { Desk, type Take } from './desk.js';
+
+/** One tick's dealings with procedures. They have low priority: each gets a turn when nothing else is left to do. */
+export class Runner {
+  /** Whether another tick could get further at once. */
+  ready = false;
+  private readonly pending: Wait[] = [];
+  private readonly visited = new Set<string>();
+  private readonly desk: Desk;
+
+  constructor(
+    reading: Reading,
+    private readonly writer: Writer,
+    take: Take,
+    /** Takes the runs that end. */
+    private readonly reports: RunReport[],
+  ) {
+    this.desk = new Desk(reading, writer, take);
+  }
+
+  /** Records the run's `procedure` input before anything else is done, and gives the snapshot that shows it. */
+  async begin(snapshot: Snapshot): Promise<Snapshot> {
+    const { desk } = this;
+    const { procedure, reach } = snapshot.run;
+    if (!procedure) return snapshot;
+    desk.see(snapshot);
+    for (const request of takeRequest(snapshot)) await desk.take(request);
+    // A tick that reaches no further than requests must still collect what the agent did for this one.
+    if (reach === 'requests') for (const move of settleFinished(desk.snapshot)) await desk.take(move);
+    return { ...snapshot, ledger: this.writer.ref.ledger };
+  }
+
+  /** Gives one procedure its turn. False when none is left. */
+  async next(snapshot: Snapshot): Promise<boolean> {
+    const { desk } = this;
+    desk.see(snapshot);
+    const procedure = agenda(snapshot).find(({ id }) => !this.visited.has(id));
+    if (!procedure) {
+      if (snapshot.run.reach === 'admit') for (const move of tidyRecords(snapshot)) await desk.take(move);
+      return false;
+    }
+    const { id } = procedure;
+    this.visited.add(id);
+    // A status report is a dry run too, and must stay quick.
+    if (desk.reading.world.dryRun && snapshot.run.procedure?.id !== id) {
+      await desk.take(step(undefined, `Took up the procedure \`${id}\`, which is due.`));
+      return true;
+    }
+    const { advance } = await import('./run.js');
+    const { report, waits, ready = false } = await advance(desk, procedure);
+    if (report) this.reports.push(report);
+    this.pending.push(...waits);
+    this.ready ||= ready;
+    return true;
+  }
+
+  waits(snapshot: Snapshot): Wait[] {
+    return [...procedureWaits({ ...snapshot, ledger: this.writer.ref.ledger }), ...this.pending];
+  }
+}
