@@ -1,14 +1,12 @@
-import { join } from 'node:path';
-import { Failure } from '../core/failure.js';
 import type { Proposal } from '../core/procedures/outcome.js';
-import { digest, quote } from '../core/text.js';
+import { digest } from '../core/text.js';
 import type { Instant } from '../core/time.js';
 import { commitTree, patchOf, treeOf } from './commits.js';
+import { editTree } from './edits.js';
 import { gitPaths, tryGit } from './git.js';
 import { commitsOf, type Logged } from './history.js';
 import type { Mirror } from './mirror.js';
 import { replay } from './replay.js';
-import { inScratch } from './scratch.js';
 
 export interface Diff {
   base: string;
@@ -19,24 +17,9 @@ export interface Diff {
   change: string;
 }
 
-/** The tree of `base` with some files' text replaced. They keep their modes. */
-export function treeWith(mirror: Mirror, base: string, files: Record<string, string>): Promise<string> {
-  return inScratch(async (scratch) => {
-    const index = { env: { GIT_INDEX_FILE: join(scratch, 'index') } };
-    await mirror.git(['read-tree', base], index);
-    for (const [path, text] of Object.entries(files)) {
-      const mode = (await mirror.git(['--literal-pathspecs', 'ls-tree', base, '--', path])).slice(0, 6) || '100644';
-      if (!mode.startsWith('100')) throw new Failure('input', `${quote(path)} is not a plain file.`);
-      const blob = await mirror.git(['hash-object', '-w', '--stdin'], { input: text });
-      await mirror.git(['update-index', '--add', '--cacheinfo', mode, blob, path], index);
-    }
-    return mirror.git(['write-tree'], index);
-  });
-}
-
 export async function diffOf(mirror: Mirror, { base, change }: Proposal): Promise<Diff> {
   await mirror.fetch(base, ...('commit' in change ? [change.commit] : []));
-  const tree = await ('commit' in change ? treeOf(mirror, change.commit) : treeWith(mirror, base, change.files));
+  const tree = await ('commit' in change ? treeOf(mirror, change.commit) : editTree(mirror, base, change.files));
   const paths = await gitPaths(await mirror.open(), [
     'diff-tree',
     '-r',

@@ -68,3 +68,13 @@ export async function commentOnDiscussion(github: GitHub, { id }: Discussion, bo
     },
   );
 }
+
+export async function latestComments(
+  github: GitHub,
+  { number }: Discussion,
+): Promise<{ author: string; body: string }[]> {
+  const { discussion } = await github.query<{
+    discussion: { comments: { nodes: Pick<Raw, 'author' | 'body'>[] } } | null;
+  }>(`discussion(number: ${number}) { comments(last: 100) { nodes { body author ${ACTOR} } } }`);
+  return (discussion?.comments.nodes ?? []).map(({ author, body }) => ({ author: loginOf(author), body }));
+}

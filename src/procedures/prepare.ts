@@ -1,10 +1,11 @@
+import { isThrottled } from '../core/budget/pressure.js';
 import { explain } from '../core/failure.js';
 import type { Procedure } from '../core/procedures/catalog.js';
 import { permit } from '../core/procedures/permission.js';
 import { toleranceOf } from '../core/procedures/schedule.js';
 import { remembered } from '../core/remember.js';
 import type { Risk } from '../core/risk/levels.js';
-import { reader } from '../core/schema.js';
+import { fileReader } from '../core/schema.js';
 import { list, quote } from '../core/text.js';
 import type { Inspection } from './inspection.js';
 import { isRequirement, REQUIREMENTS, unmet } from './requirements.js';
@@ -26,7 +27,7 @@ export interface Prepared {
   ruledOut?: { result: 'broken' | 'skipped'; reason: string };
 }
 
-const argsReader = remembered((tool: Tool) => reader<never>(tool.args));
+const argsReader = remembered((tool: Tool) => fileReader<never>(tool.args));
 
 function toolNamed(name: string): Tool | undefined {
   const wanted = name.trim().toLowerCase();
@@ -42,7 +43,7 @@ function bind({ steps, requires, source }: Procedure): Call[] | string {
   try {
     return steps.flatMap(({ tool: name, args }, index) => {
       const tool = toolNamed(name);
-      return tool ? { tool, args: argsReader(tool)(structuredClone(args), `${quote(source)}, step ${index + 1}`) } : [];
+      return tool ? { tool, args: argsReader(tool)(args, `${quote(source)}, step ${index + 1}`) } : [];
     });
   } catch (error) {
     return explain(error).replace(/\.$/, '');
@@ -60,7 +61,12 @@ export async function prepare(inspection: Inspection, procedure: Procedure): Pro
     audit: tool.audit ?? false,
     applies: procedure.steps[index]?.applies ?? false,
   }));
-  const { risk, refused, dry } = permit(procedure.risk_level, rated, toleranceOf(snapshot, procedure.id), false);
+  const { risk, refused, dry } = permit(
+    procedure.risk_level,
+    rated,
+    toleranceOf(snapshot, procedure.id),
+    isThrottled(snapshot),
+  );
   const reason = refused ?? (await unmet(inspection, procedure.requires));
   return {
     risk,

@@ -1,4 +1,5 @@
 import { quote } from '../core/text.js';
+import { goalsPage } from './checks/goals.js';
 import type { Inspection } from './inspection.js';
 
 type Test = (inspection: Inspection) => boolean | Promise<boolean>;
@@ -9,11 +10,7 @@ async function hasFile({ github, snapshot }: Inspection, path: string): Promise<
 }
 
 const NAMED = new Map<string, Test>([
-  [
-    'goals_page_present',
-    async (inspection) =>
-      (await hasFile(inspection, 'docs/wiki/Goals.md')) || hasFile(inspection, 'docs/plate/wiki/Goals.md'),
-  ],
+  ['goals_page_present', async (inspection) => (await goalsPage(inspection)) !== undefined],
   ['plate_config_present', ({ repository }) => repository.plate !== undefined],
   ['agent_configured', ({ snapshot }) => snapshot.config.engine.agent !== undefined],
 ]);

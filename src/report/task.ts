@@ -7,7 +7,7 @@ export function taskTitle({ issue }: HandOver): string {
   return `Make the change for Trace ${issue} by hand`;
 }
 
-function patchSection(patch: string): string {
+export function patchSection(patch: string): string {
   const block = fenced(patch.replace(/\n$/, ''), 'diff');
   if (Buffer.byteLength(block) > BODY_BYTES - 5000) {
     return "The agent's change is too large to show. Download `changes.bundle` from its result, then run `git fetch changes.bundle result && git cherry-pick FETCH_HEAD`.";

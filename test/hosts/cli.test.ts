@@ -21,6 +21,7 @@ it('plans without writing, approves, and takes the Epic to merged', async () => 
   expect(story.agentRuns).toEqual(['build 10']);
   expect(JSON.parse((await plate('autonomy status --json')).stdout)).toMatchObject({
     risk_tolerance: 'medium',
+    schedules_enabled: false,
     budget_remaining_tokens: 4_700_000,
     epics: [{ number: 1, approved: true, traces: 4, merged: 1 }],
     next: ['Started building #11.', 'Started building #12.'],

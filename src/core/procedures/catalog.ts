@@ -3,7 +3,7 @@ import type { FromSchema } from 'json-schema-to-ts';
 import { parse as parseYaml } from 'yaml';
 import { type Cadence, parseCadence } from '../cadence/cadence.js';
 import { explain, Failure } from '../failure.js';
-import { reader } from '../schema.js';
+import { fileReader } from '../schema.js';
 import { quote } from '../text.js';
 import { ID_PATTERN, procedureSchema } from './schema.js';
 
@@ -38,11 +38,11 @@ export interface ProcedureFile {
   text?: string;
 }
 
-const readDefinition = reader<Definition>(procedureSchema);
+const readDefinition = fileReader<Definition>(procedureSchema);
 
 function procedureOf(value: unknown, source: string): Procedure {
   const where = quote(source);
-  const { id, cadence, timezone, steps, ...rest } = readDefinition(structuredClone(value), where);
+  const { id, cadence, timezone, steps, ...rest } = readDefinition(value, where);
   return {
     ...rest,
     id: id.toLowerCase(),

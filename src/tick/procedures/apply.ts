@@ -1,3 +1,4 @@
+import { counted } from '../../core/budget/outcomes.js';
 import { NEW_ISSUES, roomForIssues } from '../../core/procedures/ending.js';
 import { clearFinding, filedAs, fileFinding, type Filing, readFinding } from '../../core/procedures/findings.js';
 import type { Finding, Outcome, Proposal } from '../../core/procedures/outcome.js';
@@ -37,7 +38,12 @@ export class Applier {
   private async file(filing: Filing, title: string, dry: boolean): Promise<boolean> {
     const last = filing.writes.at(-1);
     if (dry || !last) return this.told(undefined, filingSentence(filing, title, dry));
-    const refusal = await this.desk.do(...filing.writes);
+    const { snapshot } = this.desk;
+    const gaps = [
+      ...(filing.is === 'new' ? [counted(snapshot, 'gapsFound', title)] : []),
+      ...(filing.is === 'cleared' ? [counted(snapshot, 'gapsClosed', title)] : []),
+    ];
+    const refusal = await this.desk.do(...gaps, ...filing.writes);
     const issue = filing.issue ?? this.run.opened.at(-1) ?? 0;
     const made = !refusal && 'title' in last && readFinding(issue, last.title, last.body, filing.is !== 'cleared');
     if (made) await this.desk.enter(made);

@@ -1,4 +1,5 @@
 import { admit } from '../../core/budget/admit.js';
+import { counted } from '../../core/budget/outcomes.js';
 import { step, type Wait, type Want } from '../../core/effects.js';
 import { Failure } from '../../core/failure.js';
 import { beginRun } from '../../core/procedures/agenda.js';
@@ -54,6 +55,8 @@ async function end(desk: Desk, procedure: Procedure, run: CurrentRun, verdict: V
   const ran = !neverBegan(report);
   // The ref is the ledger, so a comment that is refused stops nothing. The dashboard's wait says why.
   if (ran && desk.snapshot.discussionsOn) await desk.do({ kind: 'logRun', key: run.key, text: runComment(report) });
+  if (ran)
+    await desk.do(counted(desk.snapshot, report.result === 'failed' ? 'procedureFailures' : 'procedureRuns', run.key));
   const says = ran || run.asked ? runSentence(report) : undefined;
   await desk.take(step(undefined, says, ...endRun(desk.snapshot, procedure, run, report, verdict.memos)));
   return { report, waits: [] };

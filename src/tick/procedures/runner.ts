@@ -1,3 +1,4 @@
+import type { Decision } from '../../core/decide.js';
 import { step, type Wait } from '../../core/effects.js';
 import { agenda, procedureWaits, takeRequest, tidyRecords } from '../../core/procedures/agenda.js';
 import type { RunReport } from '../../core/procedures/ending.js';
@@ -10,7 +11,8 @@ import { Desk, type Take } from './desk.js';
 /** One tick's dealings with procedures. They have low priority: each gets a turn when nothing else is left to do. */
 export class Runner {
   /** Whether another tick could get further at once. */
-  ready = false;
+  private ready = false;
+  private settled = false;
   private readonly pending: Wait[] = [];
   private readonly visited = new Set<string>();
   private readonly desk: Desk;
@@ -28,12 +30,8 @@ export class Runner {
   /** Records the run's `procedure` input before anything else is done, and gives the snapshot that shows it. */
   async begin(snapshot: Snapshot): Promise<Snapshot> {
     const { desk } = this;
-    const { procedure, reach } = snapshot.run;
-    if (!procedure) return snapshot;
     desk.see(snapshot);
     for (const request of takeRequest(snapshot)) await desk.take(request);
-    // A tick that reaches no further than requests must still collect what the agent did for this one.
-    if (reach === 'requests') for (const move of settleFinished(desk.snapshot)) await desk.take(move);
     return { ...snapshot, ledger: this.writer.ref.ledger };
   }
 
@@ -41,6 +39,12 @@ export class Runner {
   async next(snapshot: Snapshot): Promise<boolean> {
     const { desk } = this;
     desk.see(snapshot);
+    // A tick that reaches no further than requests must still collect what the agent did for this one.
+    if (snapshot.run.procedure && snapshot.run.reach === 'requests' && !this.settled) {
+      this.settled = true;
+      for (const move of settleFinished(snapshot)) await desk.take(move);
+      return true;
+    }
     const procedure = agenda(snapshot).find(({ id }) => !this.visited.has(id));
     if (!procedure) {
       if (snapshot.run.reach === 'admit') for (const move of tidyRecords(snapshot)) await desk.take(move);
@@ -61,7 +65,13 @@ export class Runner {
     return true;
   }
 
-  waits(snapshot: Snapshot): Wait[] {
-    return [...procedureWaits({ ...snapshot, ledger: this.writer.ref.ledger }), ...this.pending];
+  /** The tick's last decision, with what procedures wait for. */
+  addTo(snapshot: Snapshot, decision: Decision): Decision {
+    const waits = [
+      ...decision.waits,
+      ...procedureWaits({ ...snapshot, ledger: this.writer.ref.ledger }),
+      ...this.pending,
+    ];
+    return { ...decision, waits, moreReady: decision.moreReady || this.ready };
   }
 }
