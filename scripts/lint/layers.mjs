@@ -60,7 +60,8 @@ export const layers = {
       if (/^[./]/.test(source)) {
         const path = resolve(dirname(context.filename), source);
         const isManifest = layer === 'hosts' && path === join(context.cwd, 'package.json');
-        return isManifest || allowed.includes(layerOf(path)) ? undefined : 'arrow';
+        const isBuiltIn = layer === 'procedures' && dirname(path) === join(context.cwd, 'procedures');
+        return isManifest || isBuiltIn || allowed.includes(layerOf(path)) ? undefined : 'arrow';
       }
       if (!PURE_LAYERS.includes(layer) || isPurePackage(source)) return undefined;
       return source === 'node:crypto' && takesOnlyCreateHash(node) ? undefined : 'impure';

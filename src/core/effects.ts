@@ -3,6 +3,7 @@ import type { DraftWrite } from './draft/record.js';
 import type { Entry } from './ledger/entries.js';
 import type { Item, Repair, Saved, Trouble } from './ledger/item.js';
 import type { WorkKind } from './ledger/ledger.js';
+import type { ProcedureWrite } from './procedures/writes.js';
 import type { QuestionsView } from './questions/asking.js';
 import type { Aim, AimItem } from './reaim/aim.js';
 import type { Edit } from './reaim/edit.js';
@@ -16,6 +17,7 @@ import type { Answer, Errand } from './work/errand.js';
 /** A write to GitHub. Each can be repeated safely, and each that moves a branch names the commit it expects. */
 export type Write =
   | DraftWrite
+  | ProcedureWrite
   | { kind: 'reply'; issue: number; to: number; text: string }
   | { kind: 'sayGo'; issue: number }
   | { kind: 'showPlan'; view: PlanView }

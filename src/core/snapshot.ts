@@ -3,6 +3,7 @@ import type { Command } from './control/commands.js';
 import type { Drafting } from './draft/record.js';
 import type { Asked } from './draft/request.js';
 import type { Ledger, Owner } from './ledger/ledger.js';
+import type { Catalog } from './procedures/catalog.js';
 import type { Tolerance } from './risk/levels.js';
 import type { Epic } from './spec/tree.js';
 import type { Branch } from './stack/branches.js';
@@ -21,6 +22,8 @@ export interface Run {
   /** The person who typed `risk` into a manual dispatch. */
   riskTypedBy?: string;
   epic?: number;
+  /** A procedure to run now. Every tick that serves one request carries the same `request`. */
+  procedure?: { id: string; request: string };
   /** When the token's owner asked to approve `epic`. */
   approve?: Instant;
   /** A person has just started it, and may have mended what faulted before. */
@@ -41,6 +44,7 @@ export interface Snapshot {
   identity: string;
   discussionsOn: boolean;
   config: Config;
+  catalog?: Catalog;
   ledger: Ledger;
   /** The branch that finished work lands on. */
   target: Branch;

@@ -1,6 +1,7 @@
 import { parseConfig } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
 import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
+import { type ProcedureFile, PROCEDURES_FOLDER } from '../core/procedures/catalog.js';
 import type { Branch } from '../core/stack/branches.js';
 import type { Rules } from '../core/stack/pull.js';
 import { quote } from '../core/text.js';
@@ -26,6 +27,7 @@ export interface Repository {
   plate?: string;
   wtfConfig?: string;
   workflows: { path: string; text: string }[];
+  procedures: ProcedureFile[];
   ledger?: { commit: string; text: string };
   classic: Pick<Rules, 'approvals' | 'checks' | 'signatures'>;
   mergeMethods: Rules['mergeMethod'][];
@@ -71,6 +73,7 @@ interface Raw extends RawTarget {
   rebase: boolean;
   plate: Blob;
   wtf: Blob;
+  procedures: RawTarget['workflows'];
   ledger: { oid: string; file?: { object: Blob } | null } | null;
   traces: Page<RawRef>;
   tasks: Page<RawRef>;
@@ -93,6 +96,7 @@ const FIELDS = `
   plate: object(expression: "HEAD:.plate") ${TEXT}
   wtf: object(expression: "HEAD:.wtf/config.json") ${TEXT}
   workflows: object(expression: "HEAD:.github/workflows") ${FILES}
+  procedures: object(expression: "HEAD:${PROCEDURES_FOLDER}") ${FILES}
   ledger: object(expression: "${LEDGER_REF}") { oid ... on Commit { file(path: "${LEDGER_FILE}") { object ${TEXT} } } }
   traces: ${TRACES} tasks: ${TASKS} features: ${FEATURES} pulls: ${PULLS}`;
 
@@ -147,6 +151,10 @@ export async function readRepository(github: GitHub): Promise<Repository> {
     workflows: (workflows?.entries ?? [])
       .filter(({ name }) => /\.ya?ml$/.test(name))
       .map(({ name, object }) => ({ path: `.github/workflows/${name}`, text: object?.text ?? '' })),
+    procedures: (raw.procedures?.entries ?? []).map(({ name, object }) => ({
+      name,
+      text: object?.isTruncated ? undefined : (object?.text ?? undefined),
+    })),
     ledger: raw.ledger ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
     classic: {
       approvals: rule?.requiredApprovingReviewCount ?? 0,

@@ -11,6 +11,7 @@ import { dropAnswers, keepAnswer } from '../store/answers.js';
 import { writeDraft } from './draft-writes.js';
 import { dropSaved, file, push, replaySaved, save } from './git-writes.js';
 import type { Reading } from './introspect.js';
+import { writeForProcedure } from './procedures/writes.js';
 import { writePull } from './pull-writes.js';
 import { beginRepair, moveRepair } from './repair-writes.js';
 import { sign } from './signing.js';
@@ -65,6 +66,14 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'showBabysitting':
       await (await import('./upkeep-writes.js')).writeUpkeep(reading, snapshot, write);
       break;
+    case 'openFinding':
+    case 'editFinding':
+    case 'tellFinding':
+    case 'pushProposal':
+    case 'openProposal':
+    case 'editProposal':
+    case 'logRun':
+      return writeForProcedure(reading, snapshot, write);
     case 'handOver': {
       const task = await ensureTask(github, isOurs, `task-${write.issue}`, taskTitle(write), taskBody(write));
       return { kind: 'item', issue: write.issue, set: { epic: write.epic, task } };

@@ -11,6 +11,7 @@ import { type IsOurs, readCommands } from '../github/comments.js';
 import { People } from '../github/people.js';
 import { readEndedPulls, readOpenPulls } from '../github/pulls.js';
 import { readRepository, readRules, type Repository } from '../github/repository.js';
+import { catalogOf } from '../procedures/built-ins.js';
 import type { Inspection } from '../procedures/inspection.js';
 import { readAnswers } from '../store/answers.js';
 import { readEndings } from '../store/endings.js';
@@ -106,6 +107,7 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     identity: repository.viewer,
     discussionsOn: repository.discussionsOn,
     config: parseConfig(repository.plate),
+    catalog: catalogOf(repository.procedures),
     ledger,
     policy: repository.policy,
     target: repository.target,

@@ -3,9 +3,10 @@ import { checkInputs } from '../core/control/intake.js';
 import { keyOf } from '../core/control/refusals.js';
 import { withinSteps } from '../core/control/steps.js';
 import { type Decision, decideNext } from '../core/decide.js';
-import type { Wait } from '../core/effects.js';
+import type { Step, Wait } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import { type Ledger, total, type Usage } from '../core/ledger/ledger.js';
+import type { RunReport } from '../core/procedures/ending.js';
 import type { Run, Snapshot } from '../core/snapshot.js';
 import { SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
@@ -15,6 +16,7 @@ import { statusOf } from '../report/status.js';
 import { LEASE } from '../store/ledger-ref.js';
 import { beginReading, introspect, type Reading } from './introspect.js';
 import { ordersOf } from './orders.js';
+import { Runner } from './procedures/runner.js';
 import { publish } from './publish.js';
 import type { World } from './world.js';
 import { Writer } from './writer.js';
@@ -29,6 +31,8 @@ export interface Ticked {
   waits: Wait[];
   /** Work whose holds are recorded, and which the caller must now start. */
   orders: Order[];
+  /** The procedures' runs that it ended. */
+  runs: RunReport[];
   /** Whether another tick should follow soon, though no event may come. */
   again: boolean;
 }
@@ -50,27 +54,34 @@ async function converge(
   writer: Writer,
   did: string[],
   orders: Order[],
+  runs: RunReport[],
 ): Promise<[Snapshot, Decision]> {
   const { world, repository, once } = reading;
   let snapshot = await introspect(reading, repository, once.ledger);
   checkInputs(snapshot);
   const done = new Set<string>();
   let polls = 0;
+  const take = async (from: Snapshot, step: Step): Promise<boolean> => {
+    if (!(await writer.take(from, step))) return false;
+    done.add(keyOf(step));
+    orders.push(...ordersOf(from, step));
+    if (!step.says) return true;
+    did.push(step.says);
+    world.say(step.says);
+    polls = 0;
+    return true;
+  };
+  const procedures = new Runner(reading, writer, take, runs);
+  snapshot = await procedures.begin(snapshot);
   for (;;) {
     const decision = decideNext(withinSteps(snapshot, did.length), done);
     for (const step of decision.steps) {
-      if (!(await writer.take(snapshot, step))) continue;
-      done.add(keyOf(step));
-      orders.push(...ordersOf(snapshot, step));
-      if (!step.says) continue;
-      did.push(step.says);
-      world.say(step.says);
-      polls = 0;
-      if (did.length === snapshot.run.maxSteps) break;
+      if ((await take(snapshot, step)) && step.says && did.length === snapshot.run.maxSteps) break;
     }
-    if (decision.steps.length === 0) {
+    if (decision.steps.length === 0 && !(await procedures.next(withinSteps(snapshot, did.length)))) {
       const pause = POLLS[polls++];
-      if (!decision.lookAgain || pause === undefined || world.dryRun) return [snapshot, decision];
+      if (!decision.lookAgain || pause === undefined || world.dryRun)
+        return [snapshot, procedures.addTo(snapshot, decision)];
       await world.sleep(pause * SECOND);
       writer.stale = true;
     }
@@ -82,12 +93,12 @@ async function converge(
   }
 }
 
-async function tickOnce(world: World, run: Run, did: string[], orders: Order[]): Promise<Ticked> {
+async function tickOnce(world: World, run: Run, did: string[], orders: Order[], runs: RunReport[]): Promise<Ticked> {
   const started = world.now();
   const reading = await beginReading(world, run);
   const writer = new Writer(reading);
   try {
-    const [last, { waits, lookAgain, moreReady }] = await converge(reading, writer, did, orders);
+    const [last, { waits, lookAgain, moreReady }] = await converge(reading, writer, did, orders, runs);
     const looks = did.length > 0 ? 0 : last.ledger.looks;
     const looking = lookAgain && run.owner.host !== 'cli' && looks < MAX_LOOKS;
     writer.ref.record({ kind: 'ledger', set: { looks: looks + Number(looking) } });
@@ -108,6 +119,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[]):
       did,
       waits: [...waits, ...notices],
       orders: held,
+      runs,
       again: !world.dryRun && (looking || moreReady),
     };
   } catch (error) {
@@ -124,10 +136,11 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[]):
 export async function tick(world: World, request: Omit<Run, 'owner'>): Promise<Ticked> {
   const did: string[] = [];
   const orders: Order[] = [];
+  const runs: RunReport[] = [];
   const pauses = { interrupted: [...RESTARTS], lease: [...TURNS] };
   for (;;) {
     try {
-      return await tickOnce(world, { ...request, owner: world.owner }, did, orders);
+      return await tickOnce(world, { ...request, owner: world.owner }, did, orders, runs);
     } catch (error) {
       if (!(error instanceof Failure) || (error.kind !== 'lease' && error.kind !== 'interrupted')) throw error;
       const pause = pauses[error.kind].shift();

@@ -34,6 +34,7 @@ const UNSEEN: readonly Write['kind'][] = [
   'tellDraft',
   'openStub',
   'dropArtifacts',
+  'logRun',
 ];
 
 /** Writes that only add a ref named after its own commit. A tick that has lost its lease does no harm with them. */

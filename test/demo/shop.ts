@@ -29,7 +29,12 @@ export async function openShop(options: ShopOptions): Promise<LocalGitHub> {
   const { features, agent = SCRIPTED_AGENT, workflow = textOf(TEMPLATE) } = options;
   const plate = {
     version: '1.2',
-    autonomy: { enabled: true, risk_tolerance: 'medium', token_budget: { daily: 5_000_000, per_cycle: 2_000_000 } },
+    autonomy: {
+      enabled: true,
+      schedules_enabled: false,
+      risk_tolerance: 'medium',
+      token_budget: { daily: 5_000_000, per_cycle: 2_000_000 },
+    },
     engine: { agent: { command: agent }, test: 'npm test', confine: false, ...options.engine },
   };
   const github = await LocalGitHub.start({

@@ -76,7 +76,10 @@ export class Story {
     const { agent } = this;
     const plate = {
       version: '1.2',
-      autonomy: autonomy === null ? undefined : { risk_tolerance: 'medium', token_budget: budget, ...autonomy },
+      autonomy:
+        autonomy === null
+          ? undefined
+          : { risk_tolerance: 'medium', token_budget: budget, schedules_enabled: false, ...autonomy },
       engine: {
         review_spec: false,
         agent,

@@ -1,5 +1,6 @@
 import { type Draft, withDraft } from '../draft/record.js';
 import { withStub } from '../draft/stubs.js';
+import { applyProcedure, type ProcedureEntry } from '../procedures/record.js';
 import { dayOf } from '../time.js';
 import { isAdvice } from '../work/advice.js';
 import type { ErrandRecord } from '../work/errand.js';
@@ -18,6 +19,7 @@ import {
 
 /** One change to the ledger. In a `set`, `undefined` clears a field; an absent `set` forgets the whole record. */
 export type Entry =
+  | ProcedureEntry
   | { kind: 'hold'; hold: Hold }
   | { kind: 'settle'; hold: Hold; usage: Usage; attempt: boolean }
   | HistoryEntry
@@ -97,6 +99,8 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
       return { ...ledger, drafts: withDraft(ledger, entry.id, entry.set) };
     case 'stub':
       return { ...ledger, stubs: withStub(ledger, entry.key) };
+    case 'procedure':
+      return applyProcedure(ledger, entry);
     case 'answer': {
       const answers = [...(ledger.items[entry.issue]?.answers ?? []), entry.answer].slice(-ANSWERS_KEPT);
       return apply(ledger, { kind: 'item', issue: entry.issue, set: { epic: entry.epic, answers } });

@@ -72,6 +72,15 @@ const readLedger = reader<Ledger>(
     {
       lease: record({ owner, until: text }),
       discussion: amount,
+      procedures: table(
+        record(
+          {},
+          {
+            slot: text,
+            current: record({ key: text, at: text, opened: { type: 'array' } }, { risk: { enum: TOLERANCES } }),
+          },
+        ),
+      ),
       drafts: table(record({ at: text, round: amount, numbers: { type: 'array', items: amount } })),
       errands: table(record({ at: text, attempts: amount, tokens: amount, usd: amount }, { answer: shaSchema })),
     },

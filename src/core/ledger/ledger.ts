@@ -1,4 +1,5 @@
 import type { Draft } from '../draft/record.js';
+import type { ProcedureRecord } from '../procedures/record.js';
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
 import type { Errand, ErrandRecord } from '../work/errand.js';
@@ -125,6 +126,7 @@ export interface Ledger {
   epics: Record<number, TrackedEpic>;
   items: Record<number, Item>;
   errands?: Record<string, ErrandRecord>;
+  procedures?: Record<string, ProcedureRecord>;
   drafts?: Record<string, Draft>;
   /** The keys of the stubs that have been opened. */
   stubs?: string[];
