@@ -1,8 +1,10 @@
 import { Failure } from '../core/failure.js';
+import type { Merging } from '../core/merging/candidate.js';
 import type { Rules } from '../core/stack/pull.js';
 import { quote } from '../core/text.js';
 import { SECOND } from '../core/time.js';
 import { absentOn, type GitHub } from './client.js';
+import { readEach } from './connections.js';
 
 const ASYNC = '/repos/{owner}/{repo}/pulls/{pull_number}/merge-async';
 /** The pauses between looks at a merge that GitHub has accepted, in seconds. */
@@ -50,5 +52,36 @@ async function enqueue(github: GitHub, pull: number, head: string): Promise<void
     `mutation($id: ID!, $head: GitObjectID!) {
       enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $head }) { clientMutationId } }`,
     { id: data.node_id, head },
+  );
+}
+
+export async function dequeue(github: GitHub, pull: number): Promise<void> {
+  const { data } = await github.rest.pulls.get({ ...github.here, pull_number: pull });
+  await github.graphql('mutation($id: ID!) { dequeuePullRequest(input: { id: $id }) { clientMutationId } }', {
+    id: data.node_id,
+  });
+}
+
+interface RawEnded {
+  number: number;
+  merged: boolean;
+  headRefName: string;
+  headRefOid: string;
+  headRef: { target: { oid: string } } | null;
+}
+
+/** The branches of those pull requests that merged, where nothing has been pushed since. */
+export async function readSpentBranches(github: GitHub, pulls: readonly number[]): Promise<Merging['spent']> {
+  const fields = 'number merged headRefName headRefOid headRef { target { oid } }';
+  const raws = await readEach<number, RawEnded | null>(
+    github,
+    pulls,
+    50,
+    (pull) => `pullRequest(number: ${pull}) { ${fields} }`,
+  );
+  return raws.flatMap((raw) =>
+    raw?.merged && raw.headRef?.target.oid === raw.headRefOid
+      ? { pull: raw.number, branch: raw.headRefName, head: raw.headRefOid }
+      : [],
   );
 }

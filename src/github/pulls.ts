@@ -23,6 +23,9 @@ interface RawPull extends Labelled {
   baseRefName: string;
   mergedAt: string | null;
   closedAt: string | null;
+  additions: number;
+  deletions: number;
+  changedFiles: number;
   stack?: { number: number; baseRefName: string } | null;
 }
 
@@ -34,11 +37,11 @@ interface RawOpenPull extends RawPull {
   commits: { nodes: { commit: { oid: string; message: string } }[] };
   mergeStateStatus: string;
   reviewDecision: string | null;
-  changedFiles: number;
-  files: { nodes: { path: string; changeType: string }[] } | null;
+  files: { nodes: { path: string; changeType: string; additions: number; deletions: number }[] } | null;
   latestOpinionatedReviews: { nodes: { id: string; state: string; commit: { oid: string } | null }[] };
   oldest: { nodes: { commit: { parents: { nodes: RawCommit[] } } }[] };
-  headRef: { compare: { aheadBy: number } | null; target: RawCommit & RawChecks } | null;
+  headRef?: { compare: { aheadBy: number } | null; target: RawCommit & RawChecks } | null;
+  newest?: { nodes: { commit: RawCommit & RawChecks }[] };
 }
 
 type Schema = Pick<Repository, 'knowsStacks'>;
@@ -47,16 +50,23 @@ const COMMIT = 'oid tree { oid }';
 
 function fields({ knowsStacks }: Schema): string {
   return `number state author ${ACTOR} isCrossRepository headRefName headRefOid baseRefName mergedAt closedAt ${LABELS}
-    ${knowsStacks ? 'stack { number baseRefName }' : ''}`;
+    additions deletions changedFiles ${knowsStacks ? 'stack { number baseRefName }' : ''}`;
 }
 
-function openFields(base: string): string {
-  return `body isDraft isMergeQueueEnabled isInMergeQueue mergeStateStatus reviewDecision changedFiles
+/** A fork's checks are in this repository, so they are reached through the pull request and not through its branch. */
+function headFields({ branch, base }: PullSummary, variable: (text: string) => string): string {
+  return branch === undefined
+    ? `newest: commits(last: 1) { nodes { commit { ${COMMIT} ${CHECKS} } } }`
+    : `headRef { compare(headRef: ${variable(base)}) { aheadBy } target { ... on Commit { ${COMMIT} ${CHECKS} } } }`;
+}
+
+function openFields(head: string): string {
+  return `body isDraft isMergeQueueEnabled isInMergeQueue mergeStateStatus reviewDecision
     commits(first: 100) { nodes { commit { oid message } } }
-    files(first: 100) { nodes { path changeType } }
+    files(first: 100) { nodes { path changeType additions deletions } }
     latestOpinionatedReviews(first: 100, writersOnly: true) { nodes { id state commit { oid } } }
     oldest: commits(first: 1) { nodes { commit { parents(first: 1) { nodes { ${COMMIT} } } } } }
-    headRef { compare(headRef: ${base}) { aheadBy } target { ... on Commit { ${COMMIT} ${CHECKS} } } }`;
+    ${head}`;
 }
 
 const MERGE_STATES: Record<string, OpenPull['mergeState']> = {
@@ -82,19 +92,27 @@ function basics(raw: RawPull): Omit<EndedPull, 'head'> {
   };
 }
 
-async function pathsOf(github: GitHub, { number, files, changedFiles }: RawOpenPull): Promise<string[] | undefined> {
+async function diffOf(
+  github: GitHub,
+  { number, files, changedFiles }: RawOpenPull,
+): Promise<Pick<OpenPull, 'paths' | 'files'>> {
   const listed = files?.nodes ?? [];
   if (listed.length === changedFiles && listed.every(({ changeType }) => changeType !== 'RENAMED'))
-    return listed.map(({ path }) => path);
+    return {
+      paths: listed.map(({ path }) => path),
+      files: listed.map(({ path, additions, deletions }) => ({ path, lines: additions + deletions })),
+    };
   // Only REST gives a rename's old name. It stops at 3,000 files.
   const all = await github.paginate(github.rest.pulls.listFiles, {
     ...github.here,
     pull_number: number,
     per_page: 100,
   });
-  return all.length === changedFiles
-    ? all.flatMap((file) => [file.filename, ...(file.previous_filename ? [file.previous_filename] : [])])
-    : undefined;
+  if (all.length !== changedFiles) return {};
+  return {
+    paths: all.flatMap((file) => [file.filename, ...(file.previous_filename ? [file.previous_filename] : [])]),
+    files: all.map(({ filename, changes }) => ({ path: filename, lines: changes })),
+  };
 }
 
 export async function readOpenPulls(
@@ -106,27 +124,28 @@ export async function readOpenPulls(
     github,
     listed,
     20,
-    ({ number, base }, variable) =>
-      `pullRequest(number: ${number}) { ${fields(schema)} ${openFields(variable(base))} }`,
+    (pull, variable) =>
+      `pullRequest(number: ${pull.number}) { ${fields(schema)} ${openFields(headFields(pull, variable))} }`,
   );
   const pulls: OpenPull[] = [];
   for (const [index, raw] of raws.entries()) {
-    if (raw?.state !== 'OPEN' || !raw.headRef) continue;
+    const head = raw?.headRef?.target ?? raw?.newest?.nodes[0]?.commit;
+    if (raw?.state !== 'OPEN' || !head) continue;
     const fork = raw.oldest.nodes[0]?.commit.parents.nodes[0];
     // For a moment after a push, a pull request still describes its old head. And its base may have changed since it was listed.
-    const settled = raw.headRefOid === raw.headRef.target.oid && raw.baseRefName === listed[index]?.base;
+    const settled = raw.headRefOid === head.oid && raw.baseRefName === listed[index]?.base;
     pulls.push({
       ...basics(raw),
-      head: commitOf(raw.headRef.target),
+      head: commitOf(head),
       draft: raw.isDraft,
       fork: fork && commitOf(fork),
-      lacksBase: raw.headRef.compare?.aheadBy !== 0,
+      lacksBase: raw.headRef?.compare?.aheadBy !== 0,
       commits: raw.commits.nodes.map(({ commit }) => ({ oid: commit.oid, traces: tracesIn(commit.message) })),
       native: raw.stack ? { number: raw.stack.number, trunk: raw.stack.baseRefName } : undefined,
       queue: raw.isInMergeQueue ? 'entered' : raw.isMergeQueueEnabled ? 'required' : undefined,
       completes: markerKey(raw.body) === 'pull' ? completedIn(raw.body) : undefined,
-      paths: await pathsOf(github, raw),
-      ci: ciOf(raw.headRef.target),
+      ...(await diffOf(github, raw)),
+      ci: ciOf(head),
       reviews: raw.latestOpinionatedReviews.nodes
         .filter(({ state }) => state === 'APPROVED' || state === 'CHANGES_REQUESTED')
         .map(({ id, state, commit }) => ({ id, approved: state === 'APPROVED', commit: commit?.oid })),
@@ -161,5 +180,6 @@ export async function readEndedPulls(
       head: raw.headRefOid,
       mergedAt: raw.mergedAt ? after(raw.mergedAt) : undefined,
       closedAt: raw.closedAt ? after(raw.closedAt) : undefined,
+      size: { lines: raw.additions + raw.deletions, files: raw.changedFiles },
     }));
 }

@@ -7,7 +7,7 @@ import { withCompleted } from '../core/stack/closing.js';
 import { runKey, withTried } from '../core/stack/trouble.js';
 import { readPullTemplate } from '../git/conventions.js';
 import { absentOn, ApiFailure } from '../github/client.js';
-import { mergePull } from '../github/merges.js';
+import { dequeue, mergePull } from '../github/merges.js';
 import { linkStack, retarget } from '../github/stacks.js';
 import { pullBody, pullTitle } from '../report/pull.js';
 import { readDossier } from '../store/dossiers.js';
@@ -16,7 +16,7 @@ import type { World } from './world.js';
 
 export type PullWrite = Extract<
   Write,
-  { kind: 'openPull' | 'retarget' | 'reopen' | 'completes' | 'link' | 'rerun' | 'merge' }
+  { kind: 'openPull' | 'retarget' | 'reopen' | 'completes' | 'link' | 'rerun' | 'merge' | 'dequeue' }
 >;
 
 async function openPull(
@@ -91,8 +91,12 @@ export async function writePull(world: World, snapshot: Snapshot, write: PullWri
         issue: write.issue,
         set: { tried: withTried(snapshot, write.issue, [runKey(write.run)]) },
       };
+    case 'dequeue':
+      await dequeue(github, write.pull);
+      break;
     case 'merge':
-      if ((await mergePull(github, write, world.sleep)) === 'merged') break;
+      // A pull request outside any Epic stands for itself, and has no item.
+      if ((await mergePull(github, write, world.sleep)) === 'merged' || write.issue === write.pull) break;
       return { kind: 'item', issue: write.issue, set: { queued: write.head } };
   }
   return undefined;

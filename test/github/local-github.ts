@@ -13,6 +13,7 @@ import type { Clock } from './model/clock.js';
 import { createRepository, forkRepository, type Repository } from './model/repository.js';
 import { addRule, type BranchRule } from './model/rules.js';
 import { defaultSettings, type Settings } from './model/settings.js';
+import { keepHistory } from './model/timeline.js';
 import { World } from './model/world.js';
 
 export interface StartOptions extends Partial<Settings> {
@@ -88,6 +89,7 @@ export class LocalGitHub {
       app: world.accounts.standingAppToken(this.settings).token,
     };
     this.actions = new ActionsDriver(repo);
+    world.onEvent(keepHistory);
     world.onEvent(startWorkflows);
   }
 

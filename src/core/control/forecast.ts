@@ -1,6 +1,8 @@
 import { holdSize } from '../budget/budget.js';
 import { total, type Usage } from '../ledger/ledger.js';
-import { exceeds, reviewLabel, type Tolerance } from '../risk/levels.js';
+import { classify } from '../risk/diff.js';
+import { highest, reviewLabel, type Tolerance } from '../risk/levels.js';
+import { allows } from '../risk/matrix.js';
 import { riskOf, whyHumanOnly } from '../risk/pull-risk.js';
 import { isLabelledBuilt } from '../schedule/standing.js';
 import type { Snapshot } from '../snapshot.js';
@@ -62,14 +64,16 @@ export function costOf(snapshot: Snapshot, epic: Epic): Cost {
   };
 }
 
-/** It goes by what the issues declare. A diff may yet raise a pull request's risk. */
+/** It goes by the labels and files that the issues declare. A diff may yet raise a pull request's risk. */
 export function mergingOf(snapshot: Snapshot, epic: Epic, tolerance: Tolerance): Merging {
   const { rules, config } = snapshot;
   const whyWaits = (behind: readonly (Epic | Feature | Trace)[], reviewed: boolean): string | undefined => {
     const labels = behind.flatMap((issue) => issue.labels);
-    const [label, risk] = [reviewLabel(labels), riskOf(snapshot, labels)];
+    const paths = behind.flatMap((issue) => ('buildsOn' in issue ? issue.areas : []));
+    const shown = classify({ paths }, config.engine.risk_rules)?.risk ?? 'low';
+    const [label, risk] = [reviewLabel(labels), highest([riskOf(snapshot, labels), shown])];
     if (label) return `it is labelled ${quote(label)}`;
-    if (exceeds(risk, tolerance)) return `its risk is \`${risk}\`, above the tolerance`;
+    if (!allows(tolerance, 'merging', risk)) return `its risk is \`${risk}\`, above the tolerance`;
     return reviewed && rules.approvals > 0 ? `it needs ${count(rules.approvals, 'approving review')}` : undefined;
   };
   const pulls = remaining(snapshot, epic).flatMap(({ feature, traces }) => {

@@ -48,3 +48,8 @@ export const MATRIX: Record<Tolerance, Allowance> = {
 export function allows(tolerance: Tolerance, what: 'merging' | 'procedures' | 'delegation', risk: Risk): boolean {
   return !exceeds(risk, MATRIX[tolerance][what]);
 }
+
+/** Whether an agent may be given anything at all. An approved plan was asked for, so its own risk is no bar to building it. */
+export function allowsWork(tolerance: Tolerance): boolean {
+  return MATRIX[tolerance].delegation !== 'off';
+}

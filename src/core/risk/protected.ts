@@ -1,5 +1,5 @@
-import picomatch from 'picomatch';
 import { remembered } from '../remember.js';
+import { pathMatcher } from './globs.js';
 
 const INSTRUCTIONS = [
   '**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md',
@@ -22,18 +22,12 @@ const CREDENTIALS = [
 /** A file or link in place of one of these folders would replace what is protected inside it. */
 const PARENTS = ['.github', '.agentic'];
 
-const matcherFor = remembered((added: readonly string[]) => {
-  const own = added.map((pattern) => pattern.replace(/^\.?\/|\/$/g, ''));
-  const patterns = [...INSTRUCTIONS, ...POLICY, ...CREDENTIALS, ...own].flatMap((pattern) => [
-    pattern,
-    `${pattern}/**`,
-  ]);
-  // The `s` flag lets a wildcard cross a newline in a file's name.
-  return picomatch([...patterns, ...PARENTS], { dot: true, flags: 'is' });
-});
+const matcherFor = remembered((added: readonly string[]) =>
+  pathMatcher([...INSTRUCTIONS, ...POLICY, ...CREDENTIALS, ...added]),
+);
 
 /** The paths that only a person may change. A pattern that matches a folder protects all that is in it. */
 export function protectedAmong(paths: readonly string[], added: readonly string[]): string[] {
   const matches = matcherFor(added);
-  return paths.filter((path) => matches(path));
+  return paths.filter((path) => matches(path) || PARENTS.includes(path.toLowerCase()));
 }

@@ -29,8 +29,17 @@ export function standingTolerance({ config, ledger }: Pick<Snapshot, 'config' | 
 }
 
 /** This run's input comes first, then that of the run which admitted the item, then the Epic's, then `.plate`. */
-export function toleranceFor(snapshot: Snapshot, epic: number, issue: number = epic): Tolerance {
+export function toleranceFor(
+  snapshot: Pick<Snapshot, 'config' | 'ledger' | 'run'>,
+  epic: number,
+  issue: number = epic,
+): Tolerance {
   const { run, ledger } = snapshot;
   const input = (run.epic ?? epic) === epic ? run.risk : undefined;
   return input ?? ledger.items[issue]?.tolerance ?? standingTolerance(snapshot, epic);
+}
+
+/** The tolerance of what belongs to no Epic. An input that came with `epic` is that Epic's alone. */
+export function repositoryTolerance({ config, run }: Pick<Snapshot, 'config' | 'run'>): Tolerance {
+  return (run.epic ? undefined : run.risk) ?? config.autonomy.risk_tolerance ?? 'off';
 }

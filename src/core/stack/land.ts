@@ -1,10 +1,10 @@
 import { askPerson, type Move, type Wait, waitFor } from '../effects.js';
+import { refusing } from '../merging/refusals.js';
 import { driftDoubt } from '../questions/drift.js';
 import { whyTooRisky } from '../risk/pull-risk.js';
 import { toleranceFor } from '../risk/tolerance.js';
 import { whyParked } from '../schedule/gates.js';
 import type { Issue } from '../spec/issue.js';
-import { count } from '../text.js';
 import { want } from '../work/want.js';
 import { type Branch, issueOfBranch } from './branches.js';
 import type { Stack } from './chain.js';
@@ -16,11 +16,15 @@ import { merge, whileQueued } from './merge.js';
 import { endedPullOf, failureOf, isProved, mergedInto } from './progress.js';
 import type { OpenPull } from './pull.js';
 import { isCurrent, restack } from './restack.js';
+import { whyNotReviewed } from './reviews.js';
 import type { Landing } from './update.js';
 import { upkeep } from './upkeep.js';
 
 /** The labels that speak for an issue's pull request: its Epic's, its Feature's, and those of each Trace in it. */
-export function labelsBehind({ snapshot, epic, feature }: Stack, issue: Issue): string[] {
+export function labelsBehind(
+  { snapshot, epic, feature }: Pick<Stack, 'snapshot' | 'epic' | 'feature'>,
+  issue: Issue,
+): string[] {
   const traces = feature.traces.filter((trace) =>
     issue === feature
       ? trace.state !== 'dropped'
@@ -28,27 +32,6 @@ export function labelsBehind({ snapshot, epic, feature }: Stack, issue: Issue): 
   );
   const merged = traces.flatMap(({ number }) => endedPullOf(snapshot, number) ?? []);
   return [epic, feature, ...traces, ...merged].flatMap(({ labels }) => labels);
-}
-
-function whyNotReviewed({ snapshot, issue, pull }: Landing): Wait | undefined {
-  const { rules, config, target } = snapshot;
-  if (pull.reviews.some(({ approved }) => !approved)) {
-    return askPerson(
-      issue,
-      `a reviewer asked for changes to pull request #${pull.number}`,
-      'Review it again and approve it, or dismiss the review.',
-    );
-  }
-  const needed = pull.base === target.name || config.engine.trace_reviews ? rules.approvals : 0;
-  // In a native stack GitHub dismisses stale approvals itself, and keeps those that its own rebase leaves true.
-  const lasting = !rules.dismissStale || pull.native?.trunk === target.name;
-  const given = pull.reviews.filter(({ commit }) => lasting || commit === pull.head.oid).length;
-  if (given >= needed && !pull.reviewRequired) return undefined;
-  return askPerson(
-    issue,
-    `pull request #${pull.number} needs ${count(Math.max(1, needed - given), 'more approving review')}`,
-    'Review and approve it.',
-  );
 }
 
 function whyLeftAlone({ snapshot, issue, pull }: Landing, { state }: Issue): Wait | undefined {
@@ -78,7 +61,7 @@ function decide(landing: Landing, next: boolean): Move {
   const needsPerson =
     driftDoubt(snapshot, epic, issue, pull.number) ??
     whyTooRisky(snapshot, issue, labels, pull, toleranceFor(snapshot, epic, issue)) ??
-    whyNotReviewed(landing);
+    whyNotReviewed(snapshot, issue, pull);
   if (needsPerson) return needsPerson;
   if (!next)
     return whyNotGreen(snapshot, issue, pull, false) ?? waitFor('event', issue, `${here} merges after those below it`);
@@ -101,6 +84,10 @@ export function land(stack: Stack, issue: Issue, pull: OpenPull, onto: Branch | 
     ? undefined
     : waitFor('event', number, `pull request #${pull.number} stands on one that has left the stack`);
   const below = cut.includes(pull) ? pulls : pulls.slice(0, Math.max(0, pulls.indexOf(pull)));
-  const move = whyLeftAlone(landing, issue) ?? adrift ?? mend(landing, below, next) ?? decide(landing, next);
+  const move =
+    whyLeftAlone(landing, issue) ??
+    adrift ??
+    mend(landing, below, next) ??
+    refusing(pull.number, decide(landing, next));
   return [...upkeep(landing), ...keepClosingLines(stack, issue, pull), move];
 }

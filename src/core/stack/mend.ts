@@ -1,5 +1,6 @@
 import { askPerson, type Move, waitFor } from '../effects.js';
 import { blockedDoubt } from '../questions/doubts.js';
+import { allowsWork } from '../risk/matrix.js';
 import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { issueOfBranch } from './branches.js';
@@ -38,7 +39,7 @@ export function mend(landing: Landing, below: readonly OpenPull[], next: boolean
     return asking ?? goOnRepairing(landing, item.repair, item.saved);
   }
   const askew = isAskew(landing, below, next);
-  if (toleranceFor(snapshot, epic, issue) === 'off')
+  if (!allowsWork(toleranceFor(snapshot, epic, issue)))
     return askew ? askPerson(issue, 'the risk tolerance is `off`', TURN_ON) : undefined;
   if (askew) return restack(landing);
   const review = requestedChanges(snapshot, issue, pull);

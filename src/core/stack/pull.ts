@@ -1,3 +1,4 @@
+import type { ChangedFile } from '../risk/diff.js';
 import type { Instant } from '../time.js';
 import type { Commit } from './branches.js';
 
@@ -32,6 +33,7 @@ export interface EndedPull extends PullBase {
   /** Absent when it was closed without merging. */
   mergedAt?: Instant;
   closedAt?: Instant;
+  size?: { lines: number; files: number };
 }
 
 export interface OpenPull extends PullBase {
@@ -51,6 +53,8 @@ export interface OpenPull extends PullBase {
   completes?: number[];
   /** Both names of each rename. Absent when GitHub cannot list them all. */
   paths?: string[];
+  /** By their new names. Absent when `paths` is. */
+  files?: ChangedFile[];
   /** Absent when GitHub cannot list them all. */
   ci?: { checks: Check[]; runs: WorkflowRun[] };
   /** Each writer's latest verdict. */

@@ -1,6 +1,6 @@
 import { type Move, note, step } from '../effects.js';
-import { exceeds, RISKS } from '../risk/levels.js';
-import { riskOf } from '../risk/pull-risk.js';
+import { riskLabels, riskOf } from '../risk/pull-risk.js';
+import { carriesOthers } from './foreign.js';
 import { heldRuns } from './green.js';
 import { failureOf, isProved, needsReview } from './progress.js';
 import { VERIFY_STATUS } from './pull.js';
@@ -13,11 +13,10 @@ export function* upkeep({ snapshot, epic, issue, pull, labels }: Landing): Gener
     yield step(issue, undefined, note(issue, { epic: epic, branch: pull.branch, saved: undefined }));
   }
   const risk = riskOf(snapshot, labels, pull);
-  const remove = RISKS.filter((lower) => exceeds(risk, lower))
-    .map((lower) => `risk:${lower}`)
-    .filter((label) => pull.labels.includes(label));
-  const review = needsReview(snapshot, issue, pull.head.tree) ? ['need:human-review'] : [];
-  const add = [`risk:${risk}`, ...review].filter((label) => !pull.labels.includes(label));
+  // A label outlasts the diff that earned it, so other Traces' commits, which a restack removes, earn none.
+  const shows = riskLabels(pull, carriesOthers(snapshot, issue, pull) ? riskOf(snapshot, labels) : risk);
+  const review = needsReview(snapshot, issue, pull.head.tree) && !pull.labels.includes('need:human-review');
+  const [add, remove] = [[...shows.add, ...(review ? ['need:human-review'] : [])], shows.remove];
   if (add.length + remove.length > 0) yield step(issue, undefined, { kind: 'label', issue: pull.number, add, remove });
   const passed = isProved(snapshot, pull.head.tree);
   const shown = pull.ci?.checks.find(({ name }) => name === VERIFY_STATUS)?.state;

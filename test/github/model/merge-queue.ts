@@ -1,3 +1,4 @@
+import { demand } from './access.js';
 import type { Credential } from './accounts.js';
 import { unmetCheck } from './checks.js';
 import { HOUR } from './clock.js';
@@ -8,6 +9,7 @@ import type { Repository } from './repository.js';
 import { queueMethod, rulesFor } from './rules.js';
 import { layersOf, mergeWithLayers } from './stack-merging.js';
 import { trunkOf } from './stacks.js';
+import { addToTimeline } from './timeline.js';
 
 export interface QueueEntry {
   pull: Pull;
@@ -51,10 +53,21 @@ function advance(entry: QueueEntry): boolean {
   return true;
 }
 
+function leave(entry: QueueEntry, by?: Credential): void {
+  const { pull, group } = entry;
+  pull.repo.queue.splice(pull.repo.queue.indexOf(entry), 1);
+  if (group) pull.repo.git.setRef(group.ref, undefined);
+  addToTimeline(pull, { kind: 'RemovedFromMergeQueueEvent', actor: by?.account });
+}
+
+export function dequeue(pull: Pull, by: Credential): void {
+  demand(by, pull.repo, 'contents', 'write');
+  const entry = pull.repo.queue.find((one) => one.pull === pull);
+  if (!entry) throw new Refusal(422, 'The pull request is not in the merge queue.');
+  leave(entry, by);
+}
+
 /** Checks one group at a time. */
 export function runQueue(repo: Repository): void {
-  while (repo.queue[0] && advance(repo.queue[0])) {
-    const { group } = repo.queue.shift()!;
-    if (group) repo.git.setRef(group.ref, undefined);
-  }
+  for (let first = repo.queue[0]; first && advance(first); first = repo.queue[0]) leave(first);
 }

@@ -8,10 +8,12 @@ import { invalid, Refusal } from './refusal.js';
 import type { Repository } from './repository.js';
 import { dismissStaleReviews, type Review } from './reviews.js';
 import { stackOf, trunkOf } from './stacks.js';
+import type { TimelineItem } from './timeline.js';
 
 export interface Pull extends Thread {
   kind: 'PullRequest';
   draft: boolean;
+  timeline?: TimelineItem[];
   baseRef: string;
   /** The tips of its branches while it is open. They stay as they were once it closes. */
   baseSha: string;

@@ -17,6 +17,7 @@ import type { Pull } from './pulls.js';
 import { notFound } from './refusal.js';
 import type { BranchRule } from './rules.js';
 import type { Stack } from './stacks.js';
+import type { Activity } from './timeline.js';
 import type { World } from './world.js';
 
 export class Repository {
@@ -47,6 +48,7 @@ export class Repository {
   lastStackNumber = 0;
   readonly stacks: Stack[] = [];
   readonly asyncMerges: AsyncMerge[] = [];
+  readonly activity: Activity[] = [];
   readonly queue: QueueEntry[] = [];
   /** Commits with a verified signature: those that GitHub made, and those of `Actor.commit`. */
   readonly signed = new Set<string>();

@@ -8,6 +8,7 @@ import { pullTypes } from './pulls.js';
 import { refTypes } from './refs.js';
 import { repositoryTypes } from './repository.js';
 import { rootTypes } from './root.js';
+import { timelineTypes } from './timeline.js';
 
 export const resolvers: Resolvers = {
   ...rootTypes,
@@ -16,6 +17,7 @@ export const resolvers: Resolvers = {
   ...gitTypes,
   ...issueTypes,
   ...pullTypes,
+  ...timelineTypes,
   ...checkTypes,
   ...discussionTypes,
   ...mutationTypes,

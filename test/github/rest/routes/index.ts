@@ -1,4 +1,5 @@
 import type { Route } from '../route.js';
+import { activityRoutes } from './activity.js';
 import { appRoutes } from './apps.js';
 import { artifactRoutes } from './artifacts.js';
 import { checkRoutes } from './checks.js';
@@ -16,6 +17,7 @@ import { runRoutes } from './runs.js';
 import { stackRoutes } from './stacks.js';
 
 export const routes: Route[] = [
+  ...activityRoutes,
   ...appRoutes,
   ...artifactRoutes,
   ...checkRoutes,

@@ -1,0 +1,59 @@
+import { keyOf, refusalOf, unlessRefused } from '../core/control/refusals.js';
+import type { Move, Step } from '../core/effects.js';
+import { Failure } from '../core/failure.js';
+import { apply } from '../core/ledger/entries.js';
+import type { Ledger } from '../core/ledger/ledger.js';
+import { offered } from '../core/merging/govern.js';
+import { judge } from '../core/merging/judge.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { SECOND } from '../core/time.js';
+import { mergePull } from '../github/merges.js';
+import { readRepository } from '../github/repository.js';
+import { introspect, type Reading } from './introspect.js';
+import type { Ticked } from './tick.js';
+import type { World } from './world.js';
+import { unlessDry } from './writer.js';
+
+/** Makes a step's merge and nothing else of it. A refusal comes back in a ledger that lasts only for this tick. */
+async function mergeOnly(world: World, snapshot: Snapshot, step: Step, did: string[]): Promise<Ledger> {
+  try {
+    for (const effect of step.effects)
+      if (effect.kind === 'merge') await unlessDry(world, () => mergePull(world.github, effect, world.sleep));
+  } catch (error) {
+    if (!(error instanceof Failure) || (error.kind !== 'refused' && error.kind !== 'changed')) throw error;
+    return apply(snapshot.ledger, refusalOf(snapshot, step, error));
+  }
+  if (step.says) {
+    did.push(step.says);
+    world.say(step.says);
+  }
+  return snapshot.ledger;
+}
+
+/**
+ * The whole tick of a repository that has only PLATE's marker file: it merges, and writes nothing else.
+ * It takes no lease, which would be a write. None is needed, since a merge names its head and can happen only once.
+ */
+export async function markerTick(reading: Reading, did: string[], polls: readonly number[]): Promise<Ticked> {
+  const { world, once } = reading;
+  const done = new Set<string>();
+  let snapshot = await introspect(reading, reading.repository, once.ledger);
+  let pauses = [...polls];
+  for (;;) {
+    const moves: Move[] = [];
+    for (const candidate of offered(snapshot)) moves.push(unlessRefused(snapshot, judge(snapshot, candidate)));
+    const next = moves.find((move): move is Step => move.is === 'step' && !done.has(keyOf(move)));
+    let { ledger } = snapshot;
+    if (next) {
+      ledger = await mergeOnly(world, snapshot, next, did);
+      if (ledger === snapshot.ledger) done.add(keyOf(next));
+      pauses = [...polls];
+    } else {
+      const waits = moves.filter((move) => move.is === 'wait');
+      const pause = waits.some(({ until, doubtful }) => doubtful ?? until === 'soon') ? pauses.shift() : undefined;
+      if (pause === undefined) return { snapshot, before: once.ledger, did, waits, orders: [], again: false };
+      await world.sleep(pause * SECOND);
+    }
+    snapshot = await introspect(reading, await readRepository(world.github), ledger);
+  }
+}
