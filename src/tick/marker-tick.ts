@@ -51,7 +51,7 @@ export async function markerTick(reading: Reading, did: string[], polls: readonl
     } else {
       const waits = moves.filter((move) => move.is === 'wait');
       const pause = waits.some(({ until, doubtful }) => doubtful ?? until === 'soon') ? pauses.shift() : undefined;
-      if (pause === undefined) return { snapshot, before: once.ledger, did, waits, orders: [], again: false };
+      if (pause === undefined) return { snapshot, before: once.ledger, did, waits, orders: [], runs: [], again: false };
       await world.sleep(pause * SECOND);
     }
     snapshot = await introspect(reading, await readRepository(world.github), ledger);
