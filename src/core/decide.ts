@@ -7,6 +7,7 @@ import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
 import { advanceDrafts } from './draft/advance.js';
 import { ownDraft } from './draft/own.js';
 import type { Move, Step, Wait } from './effects.js';
+import { governPulls } from './merging/govern.js';
 import { ask, waitOf } from './questions/asking.js';
 import type { Snapshot } from './snapshot.js';
 import { deliver } from './stack/deliver.js';
@@ -40,7 +41,7 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
     ...countMergesByHand(snapshot),
     ...dropArtifacts(snapshot),
   ];
-  const delivering = [...advanceDrafts(snapshot), ...deliver(snapshot)];
+  const delivering = [...advanceDrafts(snapshot), ...governPulls(snapshot, deliver(snapshot))];
   const doubts = delivering.filter((move) => move.is === 'doubt');
   const asking = [...ask(snapshot.ledger, doubts)];
   const admitting = [

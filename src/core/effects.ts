@@ -52,6 +52,8 @@ export type Write =
   | UpkeepWrite
   | { kind: 'rerun'; issue: number; run: number }
   | { kind: 'reopen'; pull: number }
+  | { kind: 'dequeue'; pull: number }
+  | { kind: 'refuse'; pull: number; key: string; text: string }
   | { kind: 'completes'; pull: number; closes: number[] }
   | { kind: 'link'; issue: number; epic: number; pulls: number[]; key: string }
   | { kind: 'sign'; issue: number; saved: Saved }
@@ -98,6 +100,8 @@ export interface Wait {
   throttled?: boolean;
   /** What waits, where that is neither an issue nor the whole engine. */
   what?: string;
+  /** The pull request that it keeps from merging, where it is said once. */
+  refuses?: number;
   reason: string;
   /** The smallest action that would end it, where it will not end by itself. */
   fix?: string;

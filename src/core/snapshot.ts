@@ -4,6 +4,7 @@ import type { Drafting } from './draft/record.js';
 import type { Asked } from './draft/request.js';
 import type { Ledger, Owner } from './ledger/ledger.js';
 import type { Catalog } from './procedures/catalog.js';
+import type { Merging } from './merging/candidate.js';
 import type { Tolerance } from './risk/levels.js';
 import type { Epic } from './spec/tree.js';
 import type { Branch } from './stack/branches.js';
@@ -66,6 +67,8 @@ export interface Snapshot {
   /** Pull requests of those Epics' branches, opened by us or by writers, oldest first. */
   open: OpenPull[];
   ended: EndedPull[];
+  /** Pull requests outside Epics that the knob governs. */
+  merging?: Merging;
   /** The base of every open pull request, whoever opened it. */
   bases: { number: number; base: string }[];
   /** By hold id, for work that is over. */

@@ -1,6 +1,7 @@
 import { parseConfig } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
 import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
+import { AUTO_MERGE, MARKER_FILE } from '../core/merging/candidate.js';
 import { type ProcedureFile, PROCEDURES_FOLDER } from '../core/procedures/catalog.js';
 import type { Branch } from '../core/stack/branches.js';
 import type { Rules } from '../core/stack/pull.js';
@@ -26,6 +27,10 @@ export interface Repository {
   target: Branch;
   plate?: string;
   wtfConfig?: string;
+  /** Whether PLATE's marker file exists. */
+  marker: boolean;
+  /** The open pull requests that are labelled `auto-merge`. */
+  labelled: number[];
   workflows: { path: string; text: string }[];
   procedures: ProcedureFile[];
   ledger?: { commit: string; text: string };
@@ -73,6 +78,8 @@ interface Raw extends RawTarget {
   rebase: boolean;
   plate: Blob;
   wtf: Blob;
+  marker: object | null;
+  labelled: Page<{ number: number }>;
   procedures: RawTarget['workflows'];
   ledger: { oid: string; file?: { object: Blob } | null } | null;
   traces: Page<RawRef>;
@@ -85,6 +92,7 @@ const TEXT = '{ ... on Blob { text isTruncated } }';
 const REF = 'prefix name target { oid ... on Commit { tree { oid } } }';
 const PULLS = `pullRequests(states: OPEN, first: 100, after: $after) {
   ${PAGE_INFO} nodes { number author ${ACTOR} headRefName baseRefName isCrossRepository } }`;
+const LABELLED = `pullRequests(states: OPEN, labels: ["${AUTO_MERGE}"], first: 100, after: $after) { ${PAGE_INFO} nodes { number } }`;
 const TRACES = `refs(refPrefix: "refs/heads/trace/", first: 100, after: $after) { ${PAGE_INFO} nodes { ${REF} } }`;
 const TASKS = TRACES.replace('trace/', 'task/');
 const FEATURES = TRACES.replace('trace/', 'feature/');
@@ -95,6 +103,7 @@ const FIELDS = `
   branch: defaultBranchRef ${RULED}
   plate: object(expression: "HEAD:.plate") ${TEXT}
   wtf: object(expression: "HEAD:.wtf/config.json") ${TEXT}
+  marker: object(expression: "HEAD:${MARKER_FILE}") { oid } labelled: ${LABELLED}
   workflows: object(expression: "HEAD:.github/workflows") ${FILES}
   procedures: object(expression: "HEAD:${PROCEDURES_FOLDER}") ${FILES}
   ledger: object(expression: "${LEDGER_REF}") { oid ... on Commit { file(path: "${LEDGER_FILE}") { object ${TEXT} } } }
@@ -122,6 +131,31 @@ function readTarget(github: GitHub, name: string): Promise<RawTarget> {
   );
 }
 
+function aimOf(
+  branch: NonNullable<RawTarget['branch']>,
+  workflows: RawTarget['workflows'],
+): Pick<Repository, 'target' | 'workflows' | 'classic'> {
+  const rule = branch.refUpdateRule;
+  return {
+    target: branchOf(branch),
+    workflows: (workflows?.entries ?? [])
+      .filter(({ name }) => /\.ya?ml$/.test(name))
+      .map(({ name, object }) => ({ path: `.github/workflows/${name}`, text: object?.text ?? '' })),
+    classic: {
+      approvals: rule?.requiredApprovingReviewCount ?? 0,
+      checks: rule?.requiredStatusCheckContexts ?? [],
+      signatures: rule?.requiresSignatures ?? false,
+    },
+  };
+}
+
+/** The repository with another branch as its target, if that branch exists. */
+export async function aimedAt(github: GitHub, repository: Repository, name: string): Promise<Repository | undefined> {
+  if (name === repository.target.name) return repository;
+  const { branch, workflows } = await readTarget(github, name);
+  return branch ? { ...repository, ...aimOf(branch, workflows) } : undefined;
+}
+
 export async function readRepository(github: GitHub): Promise<Repository> {
   const raw = await github.query<Raw>(
     FIELDS,
@@ -139,28 +173,21 @@ export async function readRepository(github: GitHub): Promise<Repository> {
       `The branch ${quote(target)} does not exist.`,
       'Create it, or correct `engine.target` in `.plate`.',
     );
-  const rule = branch.refUpdateRule;
   return {
     viewer: raw.viewer.login,
     discussionsOn: raw.hasDiscussionsEnabled,
     knowsStacks: raw.stackType !== null,
     policy,
-    target: branchOf(branch),
+    ...aimOf(branch, workflows),
     plate,
     wtfConfig: textOf(raw.wtf, '.wtf/config.json'),
-    workflows: (workflows?.entries ?? [])
-      .filter(({ name }) => /\.ya?ml$/.test(name))
-      .map(({ name, object }) => ({ path: `.github/workflows/${name}`, text: object?.text ?? '' })),
+    marker: raw.marker !== null,
+    labelled: (await allNodes(github, LABELLED, raw.labelled)).map(({ number }) => number),
     procedures: (raw.procedures?.entries ?? []).map(({ name, object }) => ({
       name,
       text: object?.isTruncated ? undefined : (object?.text ?? undefined),
     })),
     ledger: raw.ledger ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
-    classic: {
-      approvals: rule?.requiredApprovingReviewCount ?? 0,
-      checks: rule?.requiredStatusCheckContexts ?? [],
-      signatures: rule?.requiresSignatures ?? false,
-    },
     mergeMethods: (['merge', 'squash', 'rebase'] as const).filter((method) => raw[method]),
     branches: [
       ...(await allNodes(github, TRACES, raw.traces)),

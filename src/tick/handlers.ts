@@ -85,6 +85,9 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'reply':
       await ensureComment(github, isOurs, write.issue, `reply-${write.to}`, write.text);
       break;
+    case 'refuse':
+      await ensureComment(github, isOurs, write.pull, `refusal-${write.key}`, write.text);
+      break;
     case 'showPlan':
       await ensureComment(github, isOurs, write.view.epic, 'plan', planText(write.view));
       break;
@@ -108,6 +111,7 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'completes':
     case 'link':
     case 'rerun':
+    case 'dequeue':
     case 'merge':
       return writePull(world, snapshot, write);
     case 'verdict': {

@@ -18,6 +18,7 @@ import { readEndings } from '../store/endings.js';
 import { readLedger } from '../store/ledger-discussion.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
 import { readDrafting } from './drafting.js';
+import { readMerging } from './candidates.js';
 import { EpicReader } from './epics.js';
 import { readVouched } from './vouched.js';
 import type { World } from './world.js';
@@ -119,6 +120,12 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     branches: repository.branches,
     open,
     ended,
+    merging: await readMerging(
+      reading,
+      repository,
+      { config: parseConfig(repository.plate), ledger, run: once.run },
+      open,
+    ),
     bases: repository.pulls,
     answers: await readAnswers(world.mirror, ledger),
   };

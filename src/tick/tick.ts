@@ -6,6 +6,7 @@ import { type Decision, decideNext } from '../core/decide.js';
 import type { Step, Wait } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import { type Ledger, total, type Usage } from '../core/ledger/ledger.js';
+import { isMarkerOnly } from '../core/merging/marker.js';
 import type { RunReport } from '../core/procedures/ending.js';
 import type { Run, Snapshot } from '../core/snapshot.js';
 import { SECOND } from '../core/time.js';
@@ -14,7 +15,9 @@ import { readRepository } from '../github/repository.js';
 import { historyComment } from '../report/dashboard.js';
 import { statusOf } from '../report/status.js';
 import { LEASE } from '../store/ledger-ref.js';
+import { switchesIn } from './candidates.js';
 import { beginReading, introspect, type Reading } from './introspect.js';
+import { markerTick } from './marker-tick.js';
 import { ordersOf } from './orders.js';
 import { Runner } from './procedures/runner.js';
 import { publish } from './publish.js';
@@ -96,6 +99,8 @@ async function converge(
 async function tickOnce(world: World, run: Run, did: string[], orders: Order[], runs: RunReport[]): Promise<Ticked> {
   const started = world.now();
   const reading = await beginReading(world, run);
+  if (isMarkerOnly({ ...reading.once, merging: switchesIn(reading.repository) }))
+    return markerTick(reading, did, POLLS);
   const writer = new Writer(reading);
   try {
     const [last, { waits, lookAgain, moreReady }] = await converge(reading, writer, did, orders, runs);

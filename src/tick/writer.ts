@@ -14,6 +14,7 @@ import type { World } from './world.js';
 /** Writes that change nothing that a snapshot holds, but for the ledger. */
 const UNSEEN: readonly Write['kind'][] = [
   'reply',
+  'refuse',
   'sayGo',
   'showPlan',
   'showQuestions',
@@ -41,7 +42,7 @@ const UNSEEN: readonly Write['kind'][] = [
 const HARMLESS: readonly Write['kind'][] = ['save', 'file', 'replay', 'keepAnswer'];
 
 /** The one dry-run switch: every write of the engine is made through this, or not at all. */
-async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): Promise<{ made: T } | undefined> {
+export async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): Promise<{ made: T } | undefined> {
   return dryRun ? undefined : { made: await write() };
 }
 

@@ -75,6 +75,13 @@ export function parseConfig(text: string | undefined): Config {
   return readOptions({ ...file, autonomy: autonomyOf(file) }, FILE);
 }
 
+/** What `.plate` itself says, before defaults: whether it has an `autonomy` section, and whether that sets `enabled`. */
+export function statedAutonomy(text: string | undefined): 'absent' | 'present' | 'enabled' {
+  if (text === undefined || !hasAutonomy(text)) return 'absent';
+  const autonomy = autonomyOf(parsePlate(text) as Record<string, unknown>);
+  return isRecord(autonomy) && autonomy.enabled === true ? 'enabled' : 'present';
+}
+
 /** Reads `.wtf/config.json`. */
 export function parseWtf(text: string | undefined): ReturnType<typeof readWtf> {
   return readWtf(parseFile(text ?? '{}', '.wtf/config.json', 'json'), '.wtf/config.json');

@@ -1,4 +1,5 @@
 import { TOLERANCES } from '../risk/levels.js';
+import { riskOptions } from '../risk/options.js';
 import { agentOptions, confinementOptions, testOptions } from './worker-options.js';
 
 const names = { type: 'array', items: { type: 'string', minLength: 1 } } as const;
@@ -80,6 +81,7 @@ export const engine = {
       description: "Checks that make a pull request green. Absent, they come from the target's rules and workflows.",
     },
     protected_paths: { ...names, default: [], description: 'More paths or globs that only a person may change.' },
+    ...riskOptions,
     bots: { ...names, default: [], description: 'Bots that may steer as writers do, such as `renovate[bot]`.' },
     approve_ci: {
       type: 'boolean',

@@ -3,6 +3,7 @@ import { respondToDraft } from '../draft/request.js';
 import { resumeAgents } from '../budget/stops.js';
 import { type Doubt, type Effect, note, record } from '../effects.js';
 import { answerQuestion } from '../questions/answers.js';
+import { allowsWork } from '../risk/matrix.js';
 import { stopOf, toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { locate } from '../spec/tree.js';
@@ -32,7 +33,7 @@ export function respondOnEpic(
   const refusal = whyHalfDrafted(snapshot.ledger, subject) ?? objection(epic, snapshot.epics);
   if (refusal) return { text: refusal, effects: [show] };
   const stop = stopOf(snapshot);
-  const off = toleranceFor(snapshot, subject) === 'off' ? `, but the risk tolerance is \`off\`. ${TURN_ON}` : '.';
+  const off = allowsWork(toleranceFor(snapshot, subject)) ? '.' : `, but the risk tolerance is \`off\`. ${TURN_ON}`;
   const approval = approve(snapshot, epic, by, at);
   const changed = Object.keys(outsideText(snapshot, epic))
     .map(Number)

@@ -1,5 +1,6 @@
 import { type Draft, withDraft } from '../draft/record.js';
 import { withStub } from '../draft/stubs.js';
+import type { PullRecord } from '../merging/candidate.js';
 import { applyProcedure, type ProcedureEntry } from '../procedures/record.js';
 import { dayOf } from '../time.js';
 import { isAdvice } from '../work/advice.js';
@@ -24,6 +25,7 @@ export type Entry =
   | { kind: 'settle'; hold: Hold; usage: Usage; attempt: boolean }
   | HistoryEntry
   | { kind: 'item'; issue: number; set?: Partial<Item> }
+  | { kind: 'pull'; pull: number; set?: PullRecord }
   | { kind: 'epic'; issue: number; set?: TrackedEpic }
   | { kind: 'errand'; key: string; set?: Partial<ErrandRecord> }
   | { kind: 'draft'; id: string; set: Partial<Draft> }
@@ -85,6 +87,10 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
     case 'item': {
       const item = entry.set && { epic: 0, attempts: 0, tokens: 0, ...ledger.items[entry.issue], ...entry.set };
       return { ...ledger, items: put(ledger.items, entry.issue, item) };
+    }
+    case 'pull': {
+      const pull = entry.set && { ...ledger.pulls?.[entry.pull], ...entry.set };
+      return { ...ledger, pulls: put(ledger.pulls ?? {}, entry.pull, pull) };
     }
     case 'epic':
       return {

@@ -70,6 +70,7 @@ const readLedger = reader<Ledger>(
       looks: amount,
     },
     {
+      pulls: table(record({}, { told: { type: 'array', items: text }, queued: shaSchema })),
       lease: record({ owner, until: text }),
       discussion: amount,
       procedures: table(

@@ -1,5 +1,6 @@
 import type { Draft } from '../draft/record.js';
 import type { ProcedureRecord } from '../procedures/record.js';
+import type { PullRecord } from '../merging/candidate.js';
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
 import type { Errand, ErrandRecord } from '../work/errand.js';
@@ -125,6 +126,7 @@ export interface Ledger {
   holds: Record<string, Hold>;
   epics: Record<number, TrackedEpic>;
   items: Record<number, Item>;
+  pulls?: Record<number, PullRecord>;
   errands?: Record<string, ErrandRecord>;
   procedures?: Record<string, ProcedureRecord>;
   drafts?: Record<string, Draft>;

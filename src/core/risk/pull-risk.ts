@@ -3,13 +3,32 @@ import { askPerson, type Wait } from '../effects.js';
 import type { Snapshot } from '../snapshot.js';
 import type { OpenPull } from '../stack/pull.js';
 import { list, quote } from '../text.js';
-import { declaredRisks, exceeds, highest, reviewLabel, type Risk, type Tolerance } from './levels.js';
+import { classify, type Shown } from './diff.js';
+import { declaredRisks, exceeds, highest, reviewLabel, type Risk, RISKS, type Tolerance } from './levels.js';
+import { allows } from './matrix.js';
 import { protectedAmong } from './protected.js';
 
+/** A feature pull request answers for its size only beyond that of the pull requests that merged into it. */
+function shownBy({ config, ended }: Snapshot, { paths = [], files, branch }: OpenPull): Shown | undefined {
+  const gathered = ended.filter(({ base, mergedAt }) => mergedAt && base === branch && branch.startsWith('feature/'));
+  const sum = (key: 'lines' | 'files'): number => gathered.reduce((all, { size }) => all + (size?.[key] ?? 0), 0);
+  return classify({ paths, files, judged: { lines: sum('lines'), files: sum('files') } }, config.engine.risk_rules);
+}
+
 /** The higher of what people declared, in `labels` of the pull request's issues or on itself, and what its diff shows. */
-export function riskOf({ config }: Snapshot, labels: readonly string[], pull?: OpenPull): Risk {
-  const touched = protectedAmong(pull?.paths ?? [], config.engine.protected_paths);
-  return touched.length > 0 ? 'critical' : highest(declaredRisks([...labels, ...(pull?.labels ?? [])]));
+export function riskOf(snapshot: Snapshot, labels: readonly string[], pull?: OpenPull): Risk {
+  if (protectedAmong(pull?.paths ?? [], snapshot.config.engine.protected_paths).length > 0) return 'critical';
+  const shown = pull && shownBy(snapshot, pull);
+  return highest([...declaredRisks([...labels, ...(pull?.labels ?? [])]), shown?.risk ?? 'low']);
+}
+
+/** What makes one of our pull requests show its risk. */
+export function riskLabels({ labels }: OpenPull, risk: Risk): { add: string[]; remove: string[] } {
+  const lower = RISKS.filter((other) => exceeds(risk, other)).map((other) => `risk:${other}`);
+  return {
+    add: labels.includes(`risk:${risk}`) ? [] : [`risk:${risk}`],
+    remove: lower.filter((label) => labels.includes(label)),
+  };
 }
 
 /** Why the knob keeps a pull request from merging unattended, if it does. */
@@ -28,12 +47,18 @@ export function whyTooRisky(
   const label = reviewLabel([...labels, ...pull.labels]);
   if (label) return askPerson(issue, `it is labelled ${quote(label)}`, `${byHand}, or remove the label.`);
   const risk = riskOf(snapshot, labels, pull);
+  if (allows(tolerance, 'merging', risk)) return undefined;
+  const shown = shownBy(snapshot, pull);
+  const because = shown?.risk === risk ? `, because ${shown.because}` : '';
   if (risk === 'critical')
-    return askPerson(issue, 'its risk is `critical`, or a `risk:` label cannot be read', `${byHand}.`);
-  if (!exceeds(risk, tolerance)) return undefined;
+    return askPerson(
+      issue,
+      `its risk is \`critical\`${because || ', or a `risk:` label cannot be read'}`,
+      `${byHand}.`,
+    );
   return askPerson(
     issue,
-    `its risk is \`${risk}\`, above the tolerance of \`${tolerance}\``,
+    `its risk is \`${risk}\`, above the tolerance of \`${tolerance}\`${because}`,
     `${byHand}, or raise \`autonomy.risk_tolerance\`.`,
   );
 }

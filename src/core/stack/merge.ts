@@ -1,5 +1,6 @@
 import { counted } from '../budget/outcomes.js';
 import { askPerson, type Move, step, type Wait, waitFor } from '../effects.js';
+import { notePull } from '../merging/records.js';
 import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
 import type { OpenPull } from './pull.js';
@@ -44,17 +45,12 @@ export function merge({ rules, identity, now }: Snapshot, issue: number, pull: O
   }
   // A queue has its own method, and fails a request that names one.
   const method = pull.queue ? undefined : rules.mergeMethod;
-  const says = pull.queue
-    ? `Queued ${here} for #${issue} to merge into ${base}.`
-    : `Merged ${here} for #${issue} into ${base}.`;
+  const subject = issue === pull.number ? here : `${here} for #${issue}`;
+  const says = pull.queue ? `Queued ${subject} to merge into ${base}.` : `Merged ${subject} into ${base}.`;
+  // Recorded first, so that the engine knows its own entry even if this tick dies.
+  const entering = pull.queue ? [notePull(pull.number, { queued: pull.head.oid })] : [];
   return {
-    ...step(issue, says, counted({ now }, 'merged', pull.number), {
-      kind: 'merge',
-      issue,
-      pull: pull.number,
-      head: pull.head.oid,
-      method,
-    }),
+    ...step(issue, says, ...entering, { kind: 'merge', issue, pull: pull.number, head: pull.head.oid, method }),
     lands: pull.base,
   };
 }

@@ -1,6 +1,7 @@
 import { askPerson, type Wait, waitFor, type Want } from '../effects.js';
 import { lifetimeTokens } from '../budget/size.js';
 import { holdOn, type WorkKind } from '../ledger/ledger.js';
+import { allowsWork } from '../risk/matrix.js';
 import { toleranceFor, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { count } from '../text.js';
@@ -43,10 +44,9 @@ export function whenSpent({ ledger, config }: Snapshot, issue: number, kind: Wor
 /** Asks for a work item, or says why there can be none now. */
 export function want(snapshot: Snapshot, work: Omit<Want, 'is'>): Want | Wait {
   const { issue, epic, kind } = work;
-  const off =
-    toleranceFor(snapshot, epic, issue) === 'off'
-      ? askPerson(issue, 'the risk tolerance is `off`', TURN_ON)
-      : undefined;
+  const off = !allowsWork(toleranceFor(snapshot, epic, issue))
+    ? askPerson(issue, 'the risk tolerance is `off`', TURN_ON)
+    : undefined;
   return (
     whileWorking(snapshot, issue) ??
     off ??

@@ -10,7 +10,7 @@ import {
 } from '../../model/discussions.js';
 import type { Category, Discussion, DiscussionComment } from '../../model/discussions.js';
 import { checkTitle, type Item } from '../../model/issues.js';
-import { enqueue } from '../../model/merge-queue.js';
+import { dequeue, enqueue } from '../../model/merge-queue.js';
 import type { Pull } from '../../model/pulls.js';
 import { updateRefs } from '../../model/pushes.js';
 import { notFound, NotModelled, Refusal } from '../../model/refusal.js';
@@ -101,6 +101,11 @@ const mutations: Record<string, (input: never, context: Context) => object> = {
       throw new Refusal(422, 'A stacked pull request must be enqueued by the asynchronous merge endpoint.');
     if (!queueMethod(pull.repo, pull.baseRef)) throw new Refusal(422, 'The base branch has no merge queue.');
     enqueue(pull, by, input.expectedHeadOid ?? pull.headSha);
+    return {};
+  },
+
+  dequeuePullRequest({ id }: { id: string }, { world, by }) {
+    dequeue(nodeWithId<Pull>(world, id, 'PullRequest'), by);
     return {};
   },
 

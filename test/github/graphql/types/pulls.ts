@@ -14,6 +14,7 @@ import { threadFields } from './issues.js';
 import { postFields } from './posts.js';
 import { refNamed } from './refs.js';
 import { threadTypes } from './threads.js';
+import { timelineItems } from './timeline.js';
 
 const CHANGE_TYPES = {
   added: 'ADDED',
@@ -31,6 +32,7 @@ function mergeStateOf(pull: Pull, { mergeStates }: Context) {
 
 const PullRequest: Fields<Pull> = {
   ...threadFields,
+  timelineItems,
   isDraft: (pull) => pull.draft,
   isCrossRepository: (pull) => pull.headRepo !== pull.repo,
   baseRefName: (pull) => pull.baseRef,
