@@ -102,7 +102,7 @@ export class People {
     let changed = false;
     for (const { number } of [
       ...writer.issues('open').filter(({ user }) => user?.type === 'User'),
-      ...writer.pulls('open'),
+      ...writer.pulls(),
     ]) {
       for (const label of writer.labels(number).filter((name) => BLOCKING.test(name))) {
         writer.unlabel(number, label);
