@@ -4,6 +4,9 @@ import { explain, Failure, type FailureKind } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { after, MINUTE, SECOND } from '../core/time.js';
 
+/** How long we allow a list to take to show something new. GitHub gives no figure. */
+export const LIST_LAG = 5 * SECOND;
+
 export interface Address {
   apiUrl: string;
   graphqlUrl: string;
@@ -73,6 +76,8 @@ export class GitHub {
   constructor(
     readonly address: Address,
     readonly token: () => Promise<string>,
+    /** Awaited before each request that writes. */
+    beforeWrite?: () => Promise<void>,
   ) {
     this.octokit = new (Octokit.plugin(retry))({
       baseUrl: address.apiUrl,
@@ -80,14 +85,13 @@ export class GitHub {
       retry: { retries: 2, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     });
     this.octokit.hook.wrap('request', async (request, options) => {
+      // A write whose reply was lost may have landed, so only reads are repeated. The next tick looks before it writes.
+      const retries =
+        (options.request as { retries?: number } | undefined)?.retries ?? (options.method === 'GET' ? 2 : 0);
+      if (retries === 0) await beforeWrite?.();
       options.headers.authorization = `Bearer ${await token()}`;
       options.headers['x-github-api-version'] = '2022-11-28';
-      // A write whose reply was lost may have landed, so only reads are repeated. The next tick looks before it writes.
-      options.request = {
-        signal: AbortSignal.timeout(3 * MINUTE),
-        retries: options.method === 'GET' ? 2 : 0,
-        ...options.request,
-      };
+      options.request = { signal: AbortSignal.timeout(3 * MINUTE), ...options.request, retries };
       try {
         return await request(options);
       } catch (error) {

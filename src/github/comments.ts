@@ -6,23 +6,31 @@ import type { GitHub } from './client.js';
 /** Whether the engine could have written as a login. */
 export type IsOurs = (login: string) => Promise<boolean>;
 
-/** Everyone's `/plate` comments since a time, oldest first. */
-export async function readCommands(github: GitHub, since: Instant): Promise<Command[]> {
+export interface Recent {
+  /** Everyone's `/plate` comments, oldest first. */
+  commands: Command[];
+  /** The comments that carry one of our markers, whoever wrote them. */
+  marked: { id: number; by: string }[];
+}
+
+export async function readRecentComments(github: GitHub, since: Instant): Promise<Recent> {
   const comments = await github.paginate(github.rest.issues.listCommentsForRepo, {
     ...github.here,
     since: since.replace(/\.\d+/, ''),
     per_page: 100,
   });
-  return (
-    comments
-      .map(({ id, issue_url: url, user, created_at: at, body }): Command => {
-        const issue = Number(url.split('/').at(-1));
-        return { id, issue, by: user?.login ?? 'ghost', at: after(at), requests: parseRequests(body ?? '', issue) };
-      })
-      // `since` goes by the last edit, and an edit must not bring an old command back.
-      .filter(({ requests, at }) => requests.length > 0 && at >= since)
-      .sort((a, b) => a.id - b.id)
+  const marked = comments.flatMap(({ id, user, body }) =>
+    markerKey(body ?? '') ? { id, by: user?.login ?? 'ghost' } : [],
   );
+  const commands = comments
+    .map(({ id, issue_url: url, user, created_at: at, body }): Command => {
+      const issue = Number(url.split('/').at(-1));
+      return { id, issue, by: user?.login ?? 'ghost', at: after(at), requests: parseRequests(body ?? '', issue) };
+    })
+    // `since` goes by the last edit, and an edit must not bring an old command back.
+    .filter(({ requests, at }) => requests.length > 0 && at >= since)
+    .sort((a, b) => a.id - b.id);
+  return { commands, marked };
 }
 
 export async function findOurs<T extends { body?: string | null; user: { login: string } | null }>(

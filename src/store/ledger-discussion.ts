@@ -1,9 +1,10 @@
 import { Failure } from '../core/failure.js';
-import { findLedgerBlock, LEDGER_REF, parseLedger } from '../core/ledger/format.js';
+import { findLedgerBlock, inDoubt, LEDGER_REF, parseLedger } from '../core/ledger/format.js';
 import { emptyLedger, type Ledger } from '../core/ledger/ledger.js';
 import { markerKey } from '../core/markers.js';
 import { quote } from '../core/text.js';
 import type { GitHub } from '../github/client.js';
+import type { Recent } from '../github/comments.js';
 import { type Discussion, listDiscussions, readDiscussion } from '../github/discussions.js';
 import { isBot, type People } from '../github/people.js';
 import type { Repository } from '../github/repository.js';
@@ -27,11 +28,29 @@ export async function findDiscussion(
   return undefined;
 }
 
+/** A new ledger. If the engine has lately been at work here then one was lost, and it had handled the commands up to then. */
+async function startAfresh(people: People, { commands, marked }: Recent): Promise<Ledger> {
+  for (const { id: last, by } of marked.toSorted((a, b) => b.id - a.id)) {
+    if (!(await isTrusted(people, by))) continue;
+    const handled = commands.filter(({ id }) => id < last).map(({ id, at }) => [id, { at }] as const);
+    return inDoubt(
+      { ...emptyLedger(), commands: Object.fromEntries(handled) },
+      `${LEDGER_REF} and its copy in the Discussion are both gone`,
+    );
+  }
+  return emptyLedger();
+}
+
 /** The ref's ledger; when the ref is lost, the Discussion's copy; with neither, a new one. */
-export async function readLedger(github: GitHub, people: People, repository: Repository): Promise<Ledger> {
+export async function readLedger(
+  github: GitHub,
+  people: People,
+  repository: Repository,
+  recent: Recent,
+): Promise<Ledger> {
   if (repository.ledger) return parseLedger(repository.ledger.text, LEDGER_REF);
   const discussion = repository.discussionsOn ? await findDiscussion(github, people, undefined) : undefined;
-  if (!discussion) return emptyLedger();
+  if (!discussion) return startAfresh(people, recent);
   const source = `Discussion #${discussion.number}`;
   if (discussion.editor && !(await isTrusted(people, discussion.editor))) {
     throw new Failure(

@@ -24,8 +24,8 @@ export class LedgerRef {
     /** Null if the ref does not exist. */
     private commit: string | null,
   ) {
-    // A ledger that came from the Discussion must go back into the ref.
-    this.dirty = commit === null && current.discussion !== undefined;
+    // A ledger that came from the Discussion, or stands in for a lost one, must go into the ref.
+    this.dirty = commit === null && (current.discussion ?? current.paused) !== undefined;
   }
 
   get ledger(): Ledger {

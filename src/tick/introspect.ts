@@ -6,12 +6,13 @@ import type { Role, Run, Snapshot } from '../core/snapshot.js';
 import { unitsOf } from '../core/spec/tree.js';
 import { issueOfBranch } from '../core/stack/branches.js';
 import { readCiWorkflow } from '../core/stack/workflows.js';
-import { after } from '../core/time.js';
-import { type IsOurs, readCommands } from '../github/comments.js';
+import { after, type Instant } from '../core/time.js';
+import { LIST_LAG } from '../github/client.js';
+import { type IsOurs, readRecentComments } from '../github/comments.js';
 import { People } from '../github/people.js';
 import { readEndedPulls, readOpenPulls } from '../github/pulls.js';
-import { readRepository, readRules, type Repository } from '../github/repository.js';
 import { catalogOf } from '../procedures/built-ins.js';
+import { type PullSummary, readRepository, readRules, type Repository } from '../github/repository.js';
 import type { Inspection } from '../procedures/inspection.js';
 import { readAnswers } from '../store/answers.js';
 import { readEndings } from '../store/endings.js';
@@ -39,31 +40,41 @@ async function keep<T>(all: readonly T[], test: (one: T) => Promise<boolean>): P
   return kept;
 }
 
-async function refuseIfLeased({ github, owner, now }: World, { lease }: Ledger): Promise<void> {
-  if (
-    !lease ||
-    lease.until <= now() ||
-    isSameProcess(lease.owner, owner) ||
-    (await hasGone(github, owner, lease.owner))
-  )
-    return;
+/** Whether the lease is that of a tick that has died. One that is alive refuses us. */
+async function isAbandoned({ github, owner, now }: World, { lease }: Ledger): Promise<boolean> {
+  if (!lease || lease.until <= now() || isSameProcess(lease.owner, owner)) return false;
+  if (await hasGone(github, owner, lease.owner)) return true;
   throw new Failure('lease', `Another tick has the ledger until ${lease.until}.`, 'Run again after that.');
 }
 
-export async function beginReading(world: World, run: Run): Promise<Reading> {
+/** GitHub's list of open pull requests, with ours that are too new for it. */
+function withNewest({ pulls }: Repository, { opened = [] }: Ledger, now: Instant): PullSummary[] {
+  return [
+    ...pulls,
+    ...opened.filter(({ number, at }) => now < after(at, LIST_LAG) && !pulls.some((pull) => pull.number === number)),
+  ];
+}
+
+export async function beginReading(world: World, run: Run, waited: boolean = false): Promise<Reading> {
   const { github, now } = world;
-  const repository = await readRepository(github);
+  const [repository, recent] = await Promise.all([
+    readRepository(github),
+    readRecentComments(github, after(now(), -COMMAND_WINDOW)),
+  ]);
   const { engine } = parseConfig(repository.plate);
   const people = new People(github, engine.bots);
-  const ledger = await readLedger(github, people, repository);
-  if (!world.dryRun) await refuseIfLeased(world, ledger);
-  const [rules, comments, endings] = await Promise.all([
+  const ledger = await readLedger(github, people, repository, recent);
+  if (!world.dryRun && (await isAbandoned(world, ledger)) && !waited) {
+    // Its last write may not be in GitHub's lists yet.
+    await world.sleep(LIST_LAG);
+    return beginReading(world, run, true);
+  }
+  const [rules, endings] = await Promise.all([
     readRules(github, repository),
-    readCommands(github, after(now(), -COMMAND_WINDOW)),
     readEndings(world, Object.values(ledger.holds), now(), engine.protected_paths),
   ]);
   const commands = await keep<Command>(
-    comments,
+    recent.commands,
     async ({ id, by }) => !ledger.commands[id] && (await people.mayWrite(by)),
   );
   const ours = [repository.viewer, 'github-actions[bot]', ...ledger.identities];
@@ -87,7 +98,7 @@ export async function introspect(reading: Reading, repository: Repository, ledge
   const numbers = new Set(units.map(({ number }) => number));
   // Anyone may open a pull request between two of our branches, so the author matters.
   const listed = await keep(
-    repository.pulls,
+    withNewest(repository, ledger, world.now()),
     async ({ branch = '', author }) => numbers.has(issueOfBranch(branch) ?? 0) && isOurs(author),
   );
   const open = await readOpenPulls(world.github, listed, repository);

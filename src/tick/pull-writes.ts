@@ -20,10 +20,10 @@ export type PullWrite = Extract<
 >;
 
 async function openPull(
-  { github, mirror }: World,
+  { github, mirror, now }: World,
   snapshot: Snapshot,
   write: Extract<Write, { kind: 'openPull' }>,
-): Promise<void> {
+): Promise<Entry> {
   const { feature, trace } = locate(snapshot.epics, write.issue) ?? {};
   const issue = trace ?? feature;
   if (!issue) throw new Failure('changed', `#${write.issue} has left its Epic.`);
@@ -47,6 +47,12 @@ async function openPull(
       );
     });
   await github.rest.issues.addLabels({ ...github.here, issue_number: data.number, labels: [`risk:${write.risk}`] });
+  const { issue: number, branch, base } = write;
+  return {
+    kind: 'opened',
+    issue: number,
+    pull: { number: data.number, author: snapshot.identity, branch, base, at: now() },
+  };
 }
 
 /** The writes that open, link and merge pull requests. */
@@ -55,8 +61,7 @@ export async function writePull(world: World, snapshot: Snapshot, write: PullWri
   const { here, rest } = github;
   switch (write.kind) {
     case 'openPull':
-      await openPull(world, snapshot, write);
-      return { kind: 'item', issue: write.issue, set: { dossier: undefined } };
+      return openPull(world, snapshot, write);
     case 'retarget':
       await retarget(github, write.pull, write.base);
       break;

@@ -11,6 +11,7 @@ import type { RunReport } from '../core/procedures/ending.js';
 import type { Run, Snapshot } from '../core/snapshot.js';
 import { SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
+import { LIST_LAG } from '../github/client.js';
 import { readRepository } from '../github/repository.js';
 import { historyComment } from '../report/dashboard.js';
 import { statusOf } from '../report/status.js';
@@ -44,7 +45,7 @@ export interface Ticked {
 const POLLS = [0.25, 1, 2, 4, 8];
 const MAX_LOOKS = 3;
 /** The pauses before starting afresh: after a request was cut off, and while waiting out up to three leases. */
-const RESTARTS = [1, 5];
+const RESTARTS = [LIST_LAG / SECOND, 15];
 const TURNS = [0.25, 0.5, 1, 2, 4, ...Array<number>((3 * LEASE) / (10 * SECOND)).fill(10)];
 
 function spentIn({ spend, earlier }: Ledger): Usage {
@@ -115,7 +116,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[], 
       did.length > 0
         ? historyComment(did, spent, statusOf(snapshot, []).budget_remaining_tokens, started, world.now())
         : undefined;
-    const notices = await publish(reading, writer, snapshot, waits, history);
+    const notices = await publish(writer.fenced, writer, snapshot, waits, history);
     await writer.finish();
     const held = orders.filter(({ hold }) => !world.dryRun && snapshot.ledger.holds[hold.id]);
     return {

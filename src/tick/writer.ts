@@ -4,6 +4,7 @@ import type { Step, Write } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import type { Entry } from '../core/ledger/entries.js';
 import type { Snapshot } from '../core/snapshot.js';
+import { GitHub } from '../github/client.js';
 import { isBot } from '../github/people.js';
 import { dispatchAgain } from '../github/runs.js';
 import { LedgerRef } from '../store/ledger-ref.js';
@@ -58,9 +59,14 @@ export class Writer {
   /** Whether GitHub must be read again before the next decision. */
   stale = false;
 
+  /** The tick may stall between a handler's reading and its writing, so this one checks the lease at each write. */
+  readonly fenced: Reading;
+
   constructor(private readonly reading: Reading) {
     const { world, repository, once } = reading;
     this.ref = new LedgerRef(world.mirror, world.owner, world.now, once.ledger, repository.ledger?.commit ?? null);
+    const github = new GitHub(world.github.address, world.github.token, () => this.ref.fence());
+    this.fenced = { ...reading, world: { ...world, github } };
   }
 
   /** What was recorded is committed first, and a tick that has lost its lease gets no further. */
@@ -85,7 +91,7 @@ export class Writer {
         }
         const make = (): Promise<Entry | undefined> => {
           this.stale ||= !UNSEEN.includes(effect.kind);
-          return perform(this.reading, snapshot, effect);
+          return perform(this.fenced, snapshot, effect);
         };
         const outcome = await (HARMLESS.includes(effect.kind) ? unlessDry(this.reading.world, make) : this.write(make));
         // In a dry run, what follows a write would rest on something that did not happen.

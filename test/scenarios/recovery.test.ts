@@ -5,15 +5,6 @@ import { MINUTE } from '../github/model/clock.js';
 import { Story } from './story.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
-const dropLedgerRef = ({ github }: Story) =>
-  github.admin.rest('DELETE /repos/{owner}/{repo}/git/refs/{ref}', { ref: 'plate/ledger' });
-const editDiscussion = ({ github }: Story, body: string) =>
-  github.admin.graphql(
-    'mutation($input: UpdateDiscussionInput!) { updateDiscussion(input: $input) { clientMutationId } }',
-    {
-      input: { discussionId: github.admin.discussions()[0]?.id, body },
-    },
-  );
 
 it('finishes with no duplicate when the reply to every kind of write is lost once', async () => {
   const story = await Story.begin({ features: [{ number: 2, traces: [10, 11] }] });
@@ -76,30 +67,31 @@ it('does not merge a head that moved after it looked', async () => {
   expect(story.inFlight).toEqual(['verify 10']);
 });
 
-it('restores a lost ref from the Discussion, and an edited Discussion from the ref', async () => {
+it('posts no second plan when it stalls between looking for the first and posting it', async () => {
   const story = await Story.begin({ features: ONE });
-  await story.run({ until: () => story.pulls.length > 0 });
-  const { spend, items, epics } = story.ledger;
-  const body = story.github.admin.discussions()[0]!.body;
+  const stall = async () => {
+    story.github.clock.advance(10 * MINUTE);
+    await story.tick();
+  };
+  const fault = story.github.faults.add({ match: 'GET /repos/acme/shop/issues/1/comments', effect: { after: stall } });
 
-  dropLedgerRef(story);
-  await story.tick();
-  expect(story.ledger).toMatchObject({ spend, items, epics });
+  await tick(story.connect(), { reach: 'admit' });
 
-  editDiscussion(story, body.replace(/"tokens":\d+/g, '"tokens":0'));
-  await story.tick();
-  expect(story.github.admin.discussions().map((discussion) => discussion.body)).toEqual([body]);
+  expect([fault.hits, story.comments().length]).toEqual([1, new Set(story.comments()).size]);
   await story.expectAtRest();
 });
 
-it('stops, rather than start again from nothing, when the only copy of the ledger is spoilt', async () => {
-  const story = await Story.begin({ features: ONE });
+it('makes nothing twice while lists lag behind a lost reply or a new pull request', async () => {
+  const story = await Story.begin({ features: ONE, listLag: 4000 });
+  story.github.clock.advance(MINUTE);
+  story.github.faults.add({ match: 'POST /repos/acme/shop/issues/1/comments', effect: 'drop-reply' });
   await story.tick();
-  dropLedgerRef(story);
-  editDiscussion(story, story.github.admin.discussions()[0]!.body.replace('"holds"', '"folds"'));
-  story.github.traffic.reset();
-  await expect(story.tick()).rejects.toThrow(/The ledger in Discussion #\d+ cannot be read/);
-  expect(story.github.traffic.writes).toEqual([]);
+  await story.work();
+  await story.tick();
+  story.github.clock.advance(MINUTE);
+
+  expect(story.comments()).toHaveLength(new Set(story.comments()).size);
+  expect(story.last.did).toEqual([expect.stringContaining('tests pass'), expect.stringContaining('Opened the pull')]);
 });
 
 it('decides nothing when GitHub is rate limited, and says when to come back', async () => {

@@ -9,7 +9,7 @@ const GUARDS: [string, Mutation, Record<string, number>, RegExp][] = [
   [
     'the lease',
     {
-      'tick/introspect.ts': [/await refuseIfLeased\(world, ledger\)/, ''],
+      'tick/introspect.ts': [/await isAbandoned\(world, ledger\)/, 'false'],
       'store/ledger-ref.ts': [
         /expected: this.commit/,
         'expected: (await this.mirror.list([LEDGER_REF]))[0]?.commit ?? null',

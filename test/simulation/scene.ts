@@ -61,5 +61,5 @@ export const ONE_TRACE: Scene = {
   tolerance: 'medium',
   budget: { daily: 5_000_000, per_cycle: 2_000_000 },
   as: 'app',
-  github: {},
+  github: { listLag: 3000 },
 };

@@ -2,7 +2,7 @@ import { type Draft, withDraft } from '../draft/record.js';
 import { withStub } from '../draft/stubs.js';
 import type { PullRecord } from '../merging/candidate.js';
 import { applyProcedure, type ProcedureEntry } from '../procedures/record.js';
-import { dayOf } from '../time.js';
+import { after, dayOf, MINUTE } from '../time.js';
 import { isAdvice } from '../work/advice.js';
 import type { ErrandRecord } from '../work/errand.js';
 import { type HistoryEntry, remember, withSpend } from './history.js';
@@ -12,6 +12,7 @@ import {
   type Hold,
   type Ledger,
   NO_USAGE,
+  type Opened,
   type Refusal,
   total,
   type TrackedEpic,
@@ -31,6 +32,7 @@ export type Entry =
   | { kind: 'draft'; id: string; set: Partial<Draft> }
   | { kind: 'stub'; key: string }
   | { kind: 'answer'; issue: number; epic: number; answer: Answer }
+  | { kind: 'opened'; issue: number; pull: Opened }
   | { kind: 'answered'; epic: number; key: string }
   | { kind: 'command'; id: number; set?: HandledCommand }
   | { kind: 'refusal'; key: string; set?: Refusal }
@@ -110,6 +112,10 @@ export function apply(ledger: Ledger, entry: Entry): Ledger {
     case 'answer': {
       const answers = [...(ledger.items[entry.issue]?.answers ?? []), entry.answer].slice(-ANSWERS_KEPT);
       return apply(ledger, { kind: 'item', issue: entry.issue, set: { epic: entry.epic, answers } });
+    }
+    case 'opened': {
+      const opened = [...(ledger.opened ?? []).filter(({ at }) => after(at, MINUTE) > entry.pull.at), entry.pull];
+      return apply({ ...ledger, opened }, { kind: 'item', issue: entry.issue, set: { dossier: undefined } });
     }
     case 'answered': {
       const was = ledger.epics[entry.epic]?.questions;

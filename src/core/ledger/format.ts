@@ -1,6 +1,7 @@
 import { explain, Failure } from '../failure.js';
 import { TOLERANCES } from '../risk/levels.js';
 import { reader } from '../schema.js';
+import { digest } from '../text.js';
 import { emptyLedger, type Ledger } from './ledger.js';
 
 export const LEDGER_REF = 'refs/plate/ledger';
@@ -47,7 +48,7 @@ export const repairSchema = record(
   { notes: shaSchema },
 );
 
-const readLedger = reader<Ledger>(
+const readLedger = reader<Ledger & { seal?: string }>(
   record(
     {
       format: { const: 1 },
@@ -88,11 +89,17 @@ const readLedger = reader<Ledger>(
   ),
 );
 
-/** JSON with nothing in it that could end a code fence or open a comment. */
+/** JSON with nothing in it that could end a code fence or open a comment. Its `seal` shows an edit; it is no signature. */
 export function formatLedger(ledger: Ledger): string {
-  return JSON.stringify({ ...emptyLedger(), ...ledger }).replace(/[<`]/g, (mark) =>
+  const whole = { ...emptyLedger(), ...ledger };
+  return JSON.stringify({ ...whole, seal: digest(whole) }).replace(/[<`]/g, (mark) =>
     mark === '<' ? '\\u003c' : '\\u0060',
   );
+}
+
+/** Nothing new starts until a writer has seen why. */
+export function inDoubt(ledger: Ledger, doubt: string): Ledger {
+  return { ...ledger, paused: { by: 'plate', doubt } };
 }
 
 export function parseLedger(json: string, source: string): Ledger {
@@ -100,14 +107,17 @@ export function parseLedger(json: string, source: string): Ledger {
   try {
     const value = JSON.parse(json) as { format?: number } | null;
     newer = (value?.format ?? 0) > 1;
-    return readLedger(value, 'ledger');
+    const { seal, ...ledger } = readLedger(value, 'ledger');
+    return seal === undefined || seal === digest(ledger)
+      ? ledger
+      : inDoubt(ledger, `the ledger in ${source} was edited by hand`);
   } catch (error) {
     if (newer)
       throw new Failure('input', `The ledger in ${source} was written by a newer release.`, 'Upgrade plate/autonomy.');
     throw new Failure(
       'input',
       `The ledger in ${source} cannot be read (${explain(error)}).`,
-      'Delete that copy. The other is then used; with neither, spend and approvals start from nothing.',
+      `Delete that copy${source === LEDGER_REF ? ` with \`git push origin :${LEDGER_REF}\`` : ''}. The other is then used; with neither, spend and approvals start from nothing.`,
     );
   }
 }

@@ -111,6 +111,15 @@ export interface HandledCommand {
   reply?: { issue: number; text: string };
 }
 
+/** A pull request that was opened so lately that GitHub's lists may lack it. */
+export interface Opened {
+  number: number;
+  author: string;
+  branch: string;
+  base: string;
+  at: Instant;
+}
+
 export interface Ledger {
   format: 1;
   revision: number;
@@ -118,7 +127,8 @@ export interface Ledger {
   discussion?: number;
   /** The bots that the engine has written as. */
   identities: string[];
-  paused?: { by: string };
+  /** By a person, or with `doubt` by the engine, because it cannot trust what has been spent. */
+  paused?: { by: string; doubt?: string };
   /** Settled spend by UTC day. Old days fold into `earlier`. */
   spend: Record<string, Usage>;
   earlier: Usage;
@@ -132,6 +142,7 @@ export interface Ledger {
   drafts?: Record<string, Draft>;
   /** The keys of the stubs that have been opened. */
   stubs?: string[];
+  opened?: Opened[];
   /** By comment id. */
   commands: Record<number, HandledCommand>;
   refusals: Record<string, Refusal>;

@@ -17,6 +17,13 @@ export function stopOf({ config: { autonomy }, ledger }: Pick<Snapshot, 'config'
       'Set `autonomy.risk_tolerance` to `low`, `medium` or `high` in `.plate`.',
     );
   }
+  if (ledger.paused?.doubt) {
+    return askPerson(
+      undefined,
+      `${ledger.paused.doubt}, so what has been spent and approved is in doubt`,
+      "Check today's spend with your model provider, then comment `/plate resume` on any issue.",
+    );
+  }
   return (
     ledger.paused &&
     askPerson(undefined, `${quote(ledger.paused.by)} paused the engine`, 'Comment `/plate resume` on any issue.')
