@@ -29,12 +29,12 @@ export async function findDiscussion(
 }
 
 /** A new ledger. If the engine has lately been at work here then one was lost, and it had handled the commands up to then. */
-async function startAfresh(people: People, { commands, marked }: Recent): Promise<Ledger> {
+async function startAfresh(people: People, viewer: string, { commands, marked }: Recent): Promise<Ledger> {
   for (const { id: last, by } of marked.toSorted((a, b) => b.id - a.id)) {
     if (!(await isTrusted(people, by))) continue;
     const handled = commands.filter(({ id }) => id < last).map(({ id, at }) => [id, { at }] as const);
     return inDoubt(
-      { ...emptyLedger(), commands: Object.fromEntries(handled) },
+      { ...emptyLedger(), identities: [viewer].filter(isBot), commands: Object.fromEntries(handled) },
       `${LEDGER_REF} and its copy in the Discussion are both gone`,
     );
   }
@@ -50,7 +50,7 @@ export async function readLedger(
 ): Promise<Ledger> {
   if (repository.ledger) return parseLedger(repository.ledger.text, LEDGER_REF);
   const discussion = repository.discussionsOn ? await findDiscussion(github, people, undefined) : undefined;
-  if (!discussion) return startAfresh(people, recent);
+  if (!discussion) return startAfresh(people, repository.viewer, recent);
   const source = `Discussion #${discussion.number}`;
   if (discussion.editor && !(await isTrusted(people, discussion.editor))) {
     throw new Failure(
