@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../version.js';
-import { command, DRY_RUN, examples, localCommand } from './command.js';
+import { command, DRY_RUN, examples, localCommand, REPO } from './command.js';
 import { EXIT_HELP } from './exit.js';
 
 const FIRST_STEPS = ['plate plan 7', 'plate go 7', 'plate autonomy loop --until-done'];
@@ -91,6 +91,23 @@ localCommand(
   .option('--max-tokens <n>', 'the most that it may spend (default: engine.hold_tokens, or 300000)')
   .option('--no-confine', 'run the agent and the commands as plain processes')
   .option('--json', 'print one JSON object');
+
+command(
+  program,
+  'health',
+  "check the repository's labels, protection and settings, and show the autonomy status",
+  ['plate health', 'plate health --json --exit-status'],
+  async () => (await import('./reports.js')).healthCommand,
+).option('--exit-status', 'exit 3 if anything is amiss');
+
+program
+  .command('mcp')
+  .description("serve the engine's tools to your own agent, over standard input and output")
+  .option(...REPO)
+  .addHelpText('after', examples(['claude mcp add plate -- plate mcp', 'plate mcp --repo acme/shop']))
+  .action(async ({ repo }: { repo?: string }) => {
+    (await import('../mcp/server.js')).serve(repo);
+  });
 
 const HOOK = ['plate hook stop --max-passes 3 < event.json'];
 const hook = program

@@ -1,0 +1,11 @@
+import { health } from '../../app/health.js';
+import { healthLines } from '../../report/health.js';
+import { EXIT } from './exit.js';
+import type { Options, Session } from './session.js';
+
+export async function healthCommand(session: Session, options: Options): Promise<void> {
+  const report = await health(await session.open());
+  session.report(report, healthLines(report));
+  const sound = report.status === 'pass' && report.errors.length + report.problems.length === 0;
+  if (options.exitStatus && !sound) session.exit(EXIT.person);
+}

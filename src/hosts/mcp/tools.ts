@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { CYCLE, EPICS, HEALTH, STATUS } from './outputs.js';
+import { type Tool, tool } from './tool.js';
+
+const dryRun = z.boolean().optional().describe('Say what would happen, and write and spend nothing.');
+const positive = z.int().min(1).max(999_999_999);
+
+/** None takes a tolerance, a budget or an approval: those come from `.plate` and from people. */
+export const TOOLS: readonly Tool[] = [
+  tool({
+    name: 'plate_autonomy_status',
+    title: 'Autonomy status',
+    description:
+      'The risk tolerance, the budget left, the Epics under way, what waits and why, and what the next cycle would do.',
+    effect: 'reads',
+    input: {},
+    output: STATUS,
+    run: async ({ world }) => (await import('../../app/requests.js')).status(world),
+  }),
+  tool({
+    name: 'plate_autonomy_run_cycle',
+    title: 'Run one cycle',
+    description:
+      'Runs one cycle: starts approved work and due procedures within the budget, waits for them, and merges what is green and within the risk tolerance. It may take many minutes. Call it again while more_ready is true.',
+    effect: 'merges',
+    input: {
+      dry_run: dryRun,
+      max_steps: positive.nullish().describe('The most things to do. Work that ends is settled all the same.'),
+    },
+    output: CYCLE,
+    async run({ world, signal, doing }, { max_steps: maxSteps }) {
+      const [{ runCycles }, { cycleReport }] = await Promise.all([
+        import('../../app/cycle.js'),
+        import('../../report/cycle.js'),
+      ]);
+      return cycleReport(await runCycles(world, {}, { maxCycles: 1, maxSteps: maxSteps ?? undefined, signal, doing }));
+    },
+  }),
+  tool({
+    name: 'plate_health',
+    title: 'Repository health',
+    description:
+      'Checks labels, branch protection, .plate and the Goals page, gives a fix for each problem, and includes the autonomy status.',
+    effect: 'reads',
+    input: {},
+    output: HEALTH,
+    run: async ({ world }) => (await import('../../app/health.js')).health(world),
+  }),
+  tool({
+    name: 'plate_epic_status',
+    title: 'Epic status',
+    description:
+      'Where each Feature and Trace stands, with its pull request and why it waits: for every Epic that has been planned or approved, or for one by number.',
+    effect: 'reads',
+    input: { epic: positive.nullish().describe("An Epic's issue number.") },
+    output: EPICS,
+    run: async ({ world }, { epic }) => (await import('../../app/epic-status.js')).epicStatus(world, epic ?? undefined),
+  }),
+];
