@@ -25,7 +25,7 @@ function inTerminal({ github, folder }: Story, line: string, env = {}) {
 
 const onLinux = it.runIf(process.platform === 'linux');
 
-onLinux('shows progress in a terminal, and Ctrl-C there saves the work even while git runs', async () => {
+onLinux('shows progress in a terminal, and Ctrl-C there saves the work', async () => {
   const story = await Story.begin({ features: ONE });
   story.script(10, SLOW);
   const terminal = inTerminal(story, 'autonomy run --loop');
@@ -45,7 +45,10 @@ onLinux('uses no colour under NO_COLOR, and leaves at once on a second Ctrl-C', 
   story.script(10, SLOW);
   const terminal = inTerminal(story, 'autonomy loop', { NO_COLOR: '1' });
   await vi.waitUntil(() => story.agentRuns.includes('waiting') && /Working on/.test(terminal.screen), 60_000);
-  story.github.faults.add({ match: /graphql/, effect: { after: () => terminal.ended } });
+  story.github.faults.add({
+    times: Infinity,
+    effect: { before: () => terminal.ended.then(() => story.github.faults.clear()) },
+  });
   terminal.press('\x03');
   await vi.waitUntil(() => terminal.screen.includes('again to leave'), 60_000);
   const pressing = setInterval(() => terminal.press('\x03'), 500);
@@ -72,7 +75,8 @@ it("takes gh's login, PLATE's spellings and a limit on steps, and tells outcomes
   const plate = (line: string) => cli(line, { PATH, GITHUB_TOKEN: '', GITHUB_REPOSITORY: '' });
 
   const first = await plate('autonomy --run --max-steps 1 --json --exit-status');
-  expect([first.code, JSON.parse(first.stdout).actions_taken]).toEqual([4, [expect.stringContaining('Approved #1')]]);
+  expect([first.code, story.agentRuns]).toEqual([4, []]);
+  expect(JSON.parse(first.stdout).actions_taken[0]).toContain('Approved #1');
   expect(first.stderr).not.toContain('\x1b');
   const second = await plate('autonomy --run --max-steps 1 --json');
   expect(JSON.parse(second.stdout)).toMatchObject({ status: 'completed', more_ready: true, holds: [] });

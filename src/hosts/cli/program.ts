@@ -3,7 +3,7 @@ import { VERSION } from '../version.js';
 import { command, DRY_RUN, examples, localCommand, REPO } from './command.js';
 import { EXIT_HELP } from './exit.js';
 
-const FIRST_STEPS = ['plate plan 7', 'plate go 7', 'plate autonomy loop --until-done'];
+const FIRST_STEPS = ['plate new "Let shoppers keep a wish list"', 'plate go 7', 'plate autonomy loop --until-done'];
 const PLATE_SPELLINGS = ['plate autonomy --status', 'plate autonomy --run', 'plate autonomy --loop --max-cycles 5'];
 const MAX_PASSES = [
   '--max-passes <n>',
@@ -18,6 +18,14 @@ export const program = new Command('plate')
     `\nRun it in a clone, logged in to gh or with GITHUB_TOKEN set.\n${examples(FIRST_STEPS)}\n\n${EXIT_HELP}`,
   )
   .exitOverride();
+
+command(
+  program,
+  'new <idea...>',
+  'have the agent draft an Epic from an idea, and print its plan',
+  ['plate new "Let shoppers keep a wish list"'],
+  async () => (await import('./new.js')).newCommand,
+).option(...DRY_RUN);
 
 command(
   program,
@@ -99,6 +107,14 @@ command(
   ['plate health', 'plate health --json --exit-status'],
   async () => (await import('./reports.js')).healthCommand,
 ).option('--exit-status', 'exit 3 if anything is amiss');
+
+command(
+  program,
+  'costs',
+  'show what has been spent, by Epic and procedure',
+  ['plate costs', 'plate costs --epic-label "Epic: checkout" --json'],
+  async () => (await import('./reports.js')).costsCommand,
+).option('--epic-label <label>', 'only the Epic with this label');
 
 program
   .command('mcp')

@@ -1,4 +1,6 @@
+import { costs } from '../../app/costs.js';
 import { health } from '../../app/health.js';
+import { costLines } from '../../report/costs.js';
 import { healthLines } from '../../report/health.js';
 import { EXIT } from './exit.js';
 import type { Options, Session } from './session.js';
@@ -8,4 +10,9 @@ export async function healthCommand(session: Session, options: Options): Promise
   session.report(report, healthLines(report));
   const sound = report.status === 'pass' && report.errors.length + report.problems.length === 0;
   if (options.exitStatus && !sound) session.exit(EXIT.person);
+}
+
+export async function costsCommand(session: Session, { epicLabel }: { epicLabel?: string }): Promise<void> {
+  const report = await costs(await session.open(), { epicLabel });
+  session.report(report, costLines(report));
 }

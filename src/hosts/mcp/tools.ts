@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CYCLE, EPICS, HEALTH, STATUS } from './outputs.js';
+import { COSTS, CYCLE, DRAFT, EPICS, HEALTH, STATUS } from './outputs.js';
 import { type Tool, tool } from './tool.js';
 
 const dryRun = z.boolean().optional().describe('Say what would happen, and write and spend nothing.');
@@ -55,5 +55,25 @@ export const TOOLS: readonly Tool[] = [
     input: { epic: positive.nullish().describe("An Epic's issue number.") },
     output: EPICS,
     run: async ({ world }, { epic }) => (await import('../../app/epic-status.js')).epicStatus(world, epic ?? undefined),
+  }),
+  tool({
+    name: 'plate_costs',
+    title: 'Costs',
+    description: 'Tokens and dollars spent, by Epic and by procedure.',
+    effect: 'reads',
+    input: { epic_label: z.string().nullish().describe('Only the Epic with this label, such as "Epic: checkout".') },
+    output: COSTS,
+    run: async ({ world }, { epic_label: epicLabel }) =>
+      (await import('../../app/costs.js')).costs(world, { epicLabel }),
+  }),
+  tool({
+    name: 'plate_plan_epic',
+    title: 'Draft an Epic',
+    description:
+      "Has the engine's agent draft an Epic with its Features and Traces from an idea, files the issues and posts the plan. It spends from the budget. Nothing is built until a person approves the plan.",
+    effect: 'adds',
+    input: { idea: z.string().describe('What to build, in a sentence or more.'), dry_run: dryRun },
+    output: DRAFT,
+    run: async ({ world, signal }, { idea }) => (await import('../../app/draft.js')).draft(world, idea, { signal }),
   }),
 ];
