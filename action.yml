@@ -14,7 +14,7 @@ inputs:
     description: The number of an Epic to plan. Given with risk, that tolerance stays with this Epic.
     default: ''
   procedure:
-    description: The id of a procedure to run. This release has none, so any value is refused.
+    description: The id of a procedure to run now, within the risk tolerance.
     default: ''
   dry-run:
     description: Say what would happen, and write nothing.

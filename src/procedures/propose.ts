@@ -1,7 +1,7 @@
 import type { Effect } from '../core/effects.js';
 import type { Finding, Proposal } from '../core/procedures/outcome.js';
 import { describeProposal, proposalBranch, pullWith } from '../core/procedures/proposals.js';
-import { declaredRisks, type Risk } from '../core/risk/levels.js';
+import { declaredRisks, exceeds, type Risk } from '../core/risk/levels.js';
 import { protectedAmong } from '../core/risk/protected.js';
 import { list, oneLine, quote } from '../core/text.js';
 import { treeOf } from '../git/commits.js';
@@ -33,7 +33,10 @@ export async function propose(
   if (same?.state === 'closed') return leave(`stays closed in #${same.number}`);
   if (same && !(await conflicts(mirror, same.head, diff.base))) {
     const label: Effect = { kind: 'label', issue: same.number, add: [`risk:${risk}`], remove: [] };
-    return leave(`is already in #${same.number}`, ...(declaredRisks(same.labels).length > 0 ? [] : [label]));
+    return leave(
+      `is already in #${same.number}`,
+      ...(declaredRisks(same.labels).some((one) => !exceeds(risk, one)) ? [] : [label]),
+    );
   }
   const open = pulls.find(({ state }) => state === 'open');
   const ref = `refs/heads/${branch}`;

@@ -16,15 +16,11 @@ function messageOf({ author, message }: Logged): string {
  * Has GitHub make saved commits again, which signs them. Their trees are already there, under the ref that keeps the
  * work, so modes, links and binary files need no upload. Commits that are on the branch stay as they are.
  */
-export async function sign(
-  { github, mirror }: World,
-  { issue, saved }: Extract<Write, { kind: 'sign' }>,
-): Promise<Entry> {
+export async function signCommits({ github, mirror }: World, head: string, kept: readonly string[]): Promise<string> {
   const { here, rest } = github;
-  const kept = saved.replaces ? [saved.base, saved.replaces] : [saved.base];
-  await mirror.fetch(saved.head, ...kept);
+  await mirror.fetch(head, ...kept);
   const made = new Map<string, string>();
-  for (const commit of await commitsOf(mirror, saved.head, kept)) {
+  for (const commit of await commitsOf(mirror, head, kept)) {
     const parents = commit.parents.map((parent) => made.get(parent) ?? parent);
     const { data } = await rest.git.createCommit({ ...here, tree: commit.tree, parents, message: messageOf(commit) });
     if (data.tree.sha !== commit.tree)
@@ -37,7 +33,12 @@ export async function sign(
       );
     made.set(commit.oid, data.sha);
   }
-  const head = made.get(saved.head) ?? saved.head;
+  return made.get(head) ?? head;
+}
+
+export async function sign(world: World, { issue, saved }: Extract<Write, { kind: 'sign' }>): Promise<Entry> {
+  const { here, rest } = world.github;
+  const head = await signCommits(world, saved.head, saved.replaces ? [saved.base, saved.replaces] : [saved.base]);
   // 422 says that the ref exists.
   await rest.git.createRef({ ...here, ref: `${resultsPrefix(issue)}${head}`, sha: head }).catch(absentOn(422));
   return { kind: 'item', issue, set: { saved: { ...saved, head, signed: true } } };

@@ -83,7 +83,7 @@ export function procedureWaits(snapshot: Snapshot): Wait[] {
   const { catalog, ledger } = snapshot;
   const mend = 'Correct it on the default branch.';
   const files = (catalog?.broken ?? []).map(({ id, problem }) => ({
-    ...askPerson(undefined, problem.replace(/\.$/, ''), mend),
+    ...askPerson(undefined, problem.replace(mend, '').replace(/\.\s*$/, ''), mend),
     what: `The procedure ${quote(id, 70)}`,
   }));
   const runs = (catalog?.procedures ?? []).flatMap((procedure): Wait[] => {
@@ -91,6 +91,8 @@ export function procedureWaits(snapshot: Snapshot): Wait[] {
     const { current, last } = recordOf(ledger, id);
     const about = (wait: Wait): Wait[] => [{ ...wait, what: `The procedure \`${id}\`` }];
     if (isAgentBusy(ledger, id)) return about(waitFor('event', undefined, 'the agent is working on it'));
+    if (current && whyStopped(snapshot, procedure)) return [];
+    if (current?.waiting) return about({ is: 'wait', ...current.waiting });
     if (current?.failed)
       return about(
         waitFor(

@@ -43,6 +43,6 @@ export function askInRun(
   if (others.length >= MAX_ERRANDS) return unanswered(`one run asks the agent at most ${MAX_ERRANDS} times`);
   const wait = whyNotYet(snapshot, progress);
   if (!wait) return progress;
-  const gives = after(run.at, PATIENCE) < snapshot.now || (!patient && wait.until === 'person');
+  const gives = after(run.at, PATIENCE) < snapshot.now || (!patient && (wait.until === 'person' || wait.throttled));
   return gives ? unanswered(wait.reason) : wait;
 }

@@ -1,7 +1,6 @@
-import JSON5 from 'json5';
 import type { FromSchema } from 'json-schema-to-ts';
-import { parse as parseYaml } from 'yaml';
 import { type Cadence, parseCadence } from '../cadence/cadence.js';
+import { parseFile } from '../config/files.js';
 import { explain, Failure } from '../failure.js';
 import { fileReader } from '../schema.js';
 import { quote } from '../text.js';
@@ -59,15 +58,7 @@ function procedureOf(value: unknown, source: string): Procedure {
 function parse({ name, text }: ProcedureFile, where: string): unknown {
   if (text === undefined || text.length > MAX_CHARACTERS)
     throw new Failure('input', `${where} cannot be read.`, 'It must be a UTF-8 text file of at most 64 KB.');
-  const yaml = /\.ya?ml$/i.test(name);
-  try {
-    return yaml ? parseYaml(text, { logLevel: 'error' }) : JSON5.parse(text);
-  } catch (error) {
-    const cause = explain(error)
-      .replace(/^JSON5: |:?\n.*/gs, '')
-      .replace(/ at (\d+):(\d+)$/, ' at line $1, column $2');
-    throw new Failure('input', `${where} is not valid ${yaml ? 'YAML' : 'JSON'}: ${quote(cause)}.`);
-  }
+  return parseFile(text, where, /\.ya?ml$/i.test(name) ? 'yaml' : 'json');
 }
 
 /** The id that a file was most likely meant to have, whether or not it parses. */

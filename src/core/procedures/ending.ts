@@ -30,6 +30,8 @@ export interface RunReport extends Usage, Pick<LastRun, 'result' | 'reason'> {
   opened: number[];
   /** The name of its log, if its file has `log_to`. */
   log?: string;
+  /** Where that log is on this machine. */
+  kept?: { folder: string; file: string };
 }
 
 export type Verdict = Pick<RunReport, 'result' | 'reason' | 'risk' | 'lines' | 'words'> & {
@@ -60,7 +62,7 @@ export function retry(
   const tries = (run.failed?.tries ?? 0) + 1;
   if (tries >= TRIES || (run.asked && !brief)) return undefined;
   const failed = { tries, reason: oneLine(reason, REASON), until: after(now, brief ? 0 : tries * RETRY) };
-  return noteProcedure(id, { current: { ...run, failed } });
+  return noteProcedure(id, { current: { ...run, failed, waiting: undefined } });
 }
 
 export function reportOf(

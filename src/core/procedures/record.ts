@@ -1,4 +1,4 @@
-import { type Effect, record } from '../effects.js';
+import { type Effect, record, type Wait } from '../effects.js';
 import type { Ledger, Usage } from '../ledger/ledger.js';
 import type { Tolerance } from '../risk/levels.js';
 import type { Instant } from '../time.js';
@@ -14,6 +14,8 @@ export interface CurrentRun {
   risk?: Tolerance;
   /** The issues that it has opened. */
   opened: number[];
+  /** What keeps the agent from starting on it. */
+  waiting?: Pick<Wait, 'until' | 'reason' | 'fix' | 'throttled'>;
   /** Its failed tries, the cause of the last, and when the next may be. */
   failed?: { tries: number; reason: string; until: Instant };
 }

@@ -68,20 +68,22 @@ export function slotOver({ ledger }: Snapshot, { id, cadence }: Procedure, time:
     .at(-1);
 }
 
+export function standingOf(snapshot: Snapshot, procedure: Procedure): Standing {
+  const { id, cadence } = procedure;
+  const { slot, last, current } = recordOf(snapshot.ledger, id);
+  const unscheduled = whyUnscheduled(snapshot, procedure);
+  const next = slot && !unscheduled ? slotAfter(cadence, slot) : undefined;
+  const due = !current && isDue(snapshot, procedure);
+  return { id, cadence: cadence.name, last, next, due, running: Boolean(current), unscheduled };
+}
+
 export function standings(snapshot: Snapshot): Standing[] {
-  return (snapshot.catalog?.procedures ?? []).map((procedure) => {
-    const { id, cadence } = procedure;
-    const { slot, last, current } = recordOf(snapshot.ledger, id);
-    const unscheduled = whyUnscheduled(snapshot, procedure);
-    const next = slot && !unscheduled ? slotAfter(cadence, slot) : undefined;
-    return {
-      id,
-      cadence: cadence.name,
-      last,
-      next,
-      due: !current && isDue(snapshot, procedure),
-      running: Boolean(current),
-      unscheduled,
-    };
-  });
+  return (snapshot.catalog?.procedures ?? []).map((procedure) => standingOf(snapshot, procedure));
+}
+
+/** The schedule, in the words of PLATE's status. */
+export function scheduleStatus(snapshot: Snapshot): { due_procedures: string[]; next_scheduled: Instant | null } {
+  const all = standings(snapshot);
+  const coming = all.flatMap(({ next, last }) => (next && next > snapshot.now && !last?.basis ? next : []));
+  return { due_procedures: all.filter(({ due }) => due).map(({ id }) => id), next_scheduled: coming.sort()[0] ?? null };
 }

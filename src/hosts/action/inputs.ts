@@ -5,7 +5,6 @@ import type { Engine } from '../../core/config/config.js';
 import { parseAgent, parseChoice, parseIssueNumber } from '../../core/config/inputs.js';
 import { Failure } from '../../core/failure.js';
 import { TOLERANCES } from '../../core/risk/levels.js';
-import { quote } from '../../core/text.js';
 
 const COMMANDS = ['cycle', 'tick', 'prepare', 'work', 'wake', 'status', 'iterate'] as const;
 
@@ -33,12 +32,6 @@ function riskTypedBy(risk: string): string | undefined {
 export function readInputs(): ActionInputs {
   const [risk, epic, procedure, agent] = [getInput('risk'), getInput('epic'), getInput('procedure'), getInput('agent')];
   const [token, appId, appKey] = [getInput('github-token'), getInput('app-id'), getInput('app-key')];
-  if (procedure)
-    throw new Failure(
-      'input',
-      `Input \`procedure\` is ${quote(procedure, 60)}, and this release has no procedures.`,
-      'Leave it empty.',
-    );
   if (Boolean(appId) !== Boolean(appKey)) {
     throw new Failure(
       'input',
@@ -58,6 +51,9 @@ export function readInputs(): ActionInputs {
       risk: risk ? parseChoice('Input `risk`', risk, TOLERANCES) : undefined,
       riskTypedBy: risk ? riskTypedBy(risk) : undefined,
       epic: epic ? parseIssueNumber('Input `epic`', epic) : undefined,
+      procedure: procedure
+        ? { id: procedure.toLowerCase(), request: `${context.runId}.${context.runAttempt}` }
+        : undefined,
     },
     dryRun: parseChoice('Input `dry-run`', getInput('dry-run') || 'false', ['true', 'false']) === 'true',
     token,

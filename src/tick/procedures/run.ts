@@ -9,27 +9,27 @@ import { type CurrentRun, noteProcedure, recordOf } from '../../core/procedures/
 import { causeOf, perform, type Performed } from '../../procedures/perform.js';
 import { prepare } from '../../procedures/prepare.js';
 import { runComment, runSentence } from '../../report/procedure-run.js';
+import { keepLog } from '../../store/run-logs.js';
 import { Applier } from './apply.js';
 import type { Desk } from './desk.js';
 
 /** How far a tick got with a run. `ready` says that another tick could get further at once. */
 export interface Advance {
   report?: RunReport;
-  waits: Wait[];
   ready?: boolean;
 }
 
 const MEMO = 40;
 
-async function start(desk: Desk, pending: readonly (Want | Wait)[], asked: boolean): Promise<Advance> {
+async function start(desk: Desk, id: string, run: CurrentRun, pending: readonly (Want | Wait)[]): Promise<Advance> {
   const wants = pending.filter((move) => move.is === 'want');
-  const waits = pending.filter((move) => move.is === 'wait');
-  const { reach } = desk.snapshot.run;
-  if (reach === 'deliver' || (reach === 'requests' && !asked)) return { waits, ready: wants.length > 0 };
-  for (const move of admit(desk.snapshot, wants))
-    if (move.is === 'wait') waits.push(move);
-    else await desk.take(move);
-  return { waits };
+  const admits = desk.snapshot.run.reach === 'admit' || (desk.snapshot.run.reach === 'requests' && run.asked);
+  const moves = [...pending.filter((move) => move.is === 'wait'), ...(admits ? admit(desk.snapshot, wants) : [])];
+  for (const move of moves) if (move.is === 'step') await desk.take(move);
+  const wait = moves.find((move) => move.is === 'wait');
+  const waiting = wait && { until: wait.until, reason: wait.reason, fix: wait.fix, throttled: wait.throttled };
+  await desk.do(noteProcedure(id, { current: { ...run, waiting } }));
+  return { ready: !admits && wants.length > 0 };
 }
 
 async function applyAll(
@@ -53,13 +53,19 @@ async function applyAll(
 async function end(desk: Desk, procedure: Procedure, run: CurrentRun, verdict: Verdict): Promise<Advance> {
   const report = reportOf(desk.snapshot, procedure, run, verdict);
   const ran = !neverBegan(report);
+  const text = runComment(report);
+  const { folders, dryRun } = desk.reading.world;
+  const kept =
+    ran && report.log && !dryRun
+      ? await keepLog(folders, `procedure-${report.id}-${run.key}`, report.log, text)
+      : undefined;
   // The ref is the ledger, so a comment that is refused stops nothing. The dashboard's wait says why.
-  if (ran && desk.snapshot.discussionsOn) await desk.do({ kind: 'logRun', key: run.key, text: runComment(report) });
+  if (ran && desk.snapshot.discussionsOn) await desk.do({ kind: 'logRun', key: run.key, text });
   if (ran)
     await desk.do(counted(desk.snapshot, report.result === 'failed' ? 'procedureFailures' : 'procedureRuns', run.key));
   const says = ran || run.asked ? runSentence(report) : undefined;
   await desk.take(step(undefined, says, ...endRun(desk.snapshot, procedure, run, report, verdict.memos)));
-  return { report, waits: [] };
+  return { report: { ...report, kept } };
 }
 
 /** Takes a procedure's run as far as it can go now. Whatever goes wrong in it stops no other. */
@@ -71,13 +77,16 @@ export async function advance(desk: Desk, procedure: Procedure): Promise<Advance
   await desk.do(noteProcedure(id, { current: run }));
   const latest = (): CurrentRun => recordOf(desk.snapshot.ledger, id).current ?? run;
   let verdict: Verdict = { result: 'failed', risk: procedure.risk_level, lines: [], words: [] };
+  const { procedure: request } = desk.snapshot.run;
+  if (request?.id === id && request.stop)
+    return end(desk, procedure, run, { ...verdict, reason: 'it was interrupted' });
   try {
     const { risk, calls, ruledOut } = await prepare(desk.inspection, procedure);
     verdict = { ...verdict, risk, ...ruledOut };
     if (!ruledOut) {
       const made = dryRun ? calls.map((call) => ({ ...call, dry: 'this is a dry run' })) : calls;
       const performed = await perform({ ...desk.inspection, filed: desk.filed }, procedure, run, made);
-      if ('pending' in performed) return await start(desk, performed.pending, run.asked ?? false);
+      if ('pending' in performed) return await start(desk, id, run, performed.pending);
       const applier = new Applier(desk, id, run, risk);
       verdict.lines = applier.lines;
       verdict = { ...verdict, ...(await applyAll(applier, performed.steps, memos)) };
@@ -92,7 +101,7 @@ export async function advance(desk: Desk, procedure: Procedure): Promise<Advance
     if (again) {
       say(`The procedure \`${id}\` will be tried again: ${reason}.`);
       await desk.do(again);
-      return { waits: [], ready: brief };
+      return { ready: brief };
     }
     verdict = { ...verdict, result: 'failed', reason };
   }

@@ -1,5 +1,5 @@
 import type { Decision } from '../../core/decide.js';
-import { step, type Wait } from '../../core/effects.js';
+import { step } from '../../core/effects.js';
 import { agenda, procedureWaits, takeRequest, tidyRecords } from '../../core/procedures/agenda.js';
 import type { RunReport } from '../../core/procedures/ending.js';
 import type { Snapshot } from '../../core/snapshot.js';
@@ -13,7 +13,6 @@ export class Runner {
   /** Whether another tick could get further at once. */
   private ready = false;
   private settled = false;
-  private readonly pending: Wait[] = [];
   private readonly visited = new Set<string>();
   private readonly desk: Desk;
 
@@ -54,24 +53,19 @@ export class Runner {
     this.visited.add(id);
     // A status report is a dry run too, and must stay quick.
     if (desk.reading.world.dryRun && snapshot.run.procedure?.id !== id) {
-      await desk.take(step(undefined, `Took up the procedure \`${id}\`, which is due.`));
+      await desk.take(step(undefined, `Took up the procedure \`${id}\`.`));
       return true;
     }
     const { advance } = await import('./run.js');
-    const { report, waits, ready = false } = await advance(desk, procedure);
+    const { report, ready = false } = await advance(desk, procedure);
     if (report) this.reports.push(report);
-    this.pending.push(...waits);
     this.ready ||= ready;
     return true;
   }
 
   /** The tick's last decision, with what procedures wait for. */
   addTo(snapshot: Snapshot, decision: Decision): Decision {
-    const waits = [
-      ...decision.waits,
-      ...procedureWaits({ ...snapshot, ledger: this.writer.ref.ledger }),
-      ...this.pending,
-    ];
+    const waits = [...decision.waits, ...procedureWaits({ ...snapshot, ledger: this.writer.ref.ledger })];
     return { ...decision, waits, moreReady: decision.moreReady || this.ready };
   }
 }

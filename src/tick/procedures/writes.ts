@@ -2,12 +2,14 @@ import type { Entry } from '../../core/ledger/entries.js';
 import { recordOf } from '../../core/procedures/record.js';
 import type { ProcedureWrite } from '../../core/procedures/writes.js';
 import type { Snapshot } from '../../core/snapshot.js';
+import { VERIFY_STATUS } from '../../core/stack/pull.js';
 import { ensureComment } from '../../github/comments.js';
 import { commentOnDiscussion, createDiscussion, latestComments } from '../../github/discussions.js';
 import { dashboard, DASHBOARD_TITLE } from '../../report/dashboard.js';
 import { runMarker } from '../../report/procedure-run.js';
 import { findDiscussion } from '../../store/ledger-discussion.js';
 import type { Reading } from '../introspect.js';
+import { pushProposal } from './push.js';
 
 async function logRun(
   { world: { github }, people, isOurs }: Reading,
@@ -31,7 +33,7 @@ export async function writeForProcedure(
   snapshot: Snapshot,
   write: ProcedureWrite,
 ): Promise<Entry | undefined> {
-  const { github, mirror } = reading.world;
+  const { github } = reading.world;
   const { here, rest } = github;
   switch (write.kind) {
     case 'logRun':
@@ -52,9 +54,13 @@ export async function writeForProcedure(
     case 'tellFinding':
       await ensureComment(github, reading.isOurs, write.issue, 'latest-finding', write.text);
       return undefined;
-    case 'pushProposal':
-      await mirror.push({ ref: `refs/heads/${write.branch}`, commit: write.commit, expected: write.expected });
+    case 'pushProposal': {
+      const sha = await pushProposal(reading.world, snapshot, write);
+      const description = 'The tests passed when the engine ran them on this tree.';
+      if (write.tested)
+        await rest.repos.createCommitStatus({ ...here, sha, context: VERIFY_STATUS, state: 'success', description });
       return undefined;
+    }
     case 'openProposal': {
       const { branch: head, title, body, label } = write;
       const { data } = await rest.pulls.create({ ...here, head, base: snapshot.target.name, title, body });
