@@ -12,7 +12,7 @@ on:
         type: string
         default: ''
       procedure:
-        description: The id of a procedure to run. This release has none, so any value is refused.
+        description: The id of a procedure to run now, within the risk tolerance.
         type: string
         default: ''
       dry-run:

@@ -59,6 +59,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
   /** By hold id; each gives its cycle's number when it ends. */
   const running = new Map<string, Promise<{ id: string; cycle: number }>>();
   const did: string[] = [];
+  const runs: Ticked['runs'] = [];
   let last: Ticked | undefined;
   let begun = 0;
   const taken = new Map<number, number>();
@@ -82,9 +83,10 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
       const passing = error instanceof Failure && error.kind !== 'input' && admits;
       if (!earlier || (running.size === 0 && !passing)) throw error;
       world.say(explain(error));
-      last = { ...earlier, did: [], orders: [], again: false };
+      last = { ...earlier, did: [], runs: [], orders: [], again: false };
     }
     did.push(...last.did);
+    runs.push(...last.runs);
     taken.set(charged, steps + last.did.length);
     sayWaits(world, last, earlier, false);
     const cycle = next;
@@ -97,7 +99,8 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
     }
     if (admits && (last.orders.length > 0 || running.size === 0)) begun = Math.max(begun, cycle);
     const done = untilDone && !hasApprovedEpic(last.snapshot);
-    if (running.size === 0 && (begun >= limit() || signal.aborted || world.dryRun || done)) return { ...last, did };
+    if (running.size === 0 && (begun >= limit() || signal.aborted || world.dryRun || done))
+      return { ...last, did, runs };
 
     const cutShort = pace.maxSteps !== undefined && last.again && running.size === 0;
     const usual = pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds;
@@ -113,7 +116,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
         : world.sleep(Math.max(1, seconds) * SECOND, woken.signal);
     const ended = await Promise.race([...running.values(), sleep]);
     woken.abort();
-    if (!ended && signal.aborted && running.size === 0) return { ...last, did };
+    if (!ended && signal.aborted && running.size === 0) return { ...last, did, runs };
     if (ended) running.delete(ended.id);
     next = (ended?.cycle ?? begun) + 1;
   }

@@ -24,7 +24,7 @@ export interface Run {
   riskTypedBy?: string;
   epic?: number;
   /** A procedure to run now. Every tick that serves one request carries the same `request`. */
-  procedure?: { id: string; request: string };
+  procedure?: { id: string; request: string; stop?: boolean };
   /** When the token's owner asked to approve `epic`. */
   approve?: Instant;
   /** A person has just started it, and may have mended what faulted before. */

@@ -5,6 +5,7 @@ import { outcomesTo, scoreOf } from '../core/budget/score.js';
 import type { Wait } from '../core/effects.js';
 import type { Hold } from '../core/ledger/ledger.js';
 import type { Tolerance } from '../core/risk/levels.js';
+import { scheduleStatus } from '../core/procedures/schedule.js';
 import { standingTolerance } from '../core/risk/tolerance.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { plainTitle } from '../core/spec/issue.js';
@@ -84,10 +85,9 @@ export function statusOf(snapshot: Snapshot, waits: readonly Wait[]): Status {
     budget_remaining_tokens: Math.max(0, budget.daily - used.tokens),
     budget_remaining_usd: ceiling === null ? null : Number(Math.max(0, ceiling - used.usd).toFixed(6)),
     last_cycle: ledger.history?.lastCycle?.at ?? null,
-    next_scheduled: null,
+    ...scheduleStatus(snapshot),
     autopilot_score: scoreOf(outcomes),
     burn_rate: burnRate(snapshot),
-    due_procedures: [],
     open_human_checkpoints: waits.filter(({ until }) => until === 'person').map(waitSentence),
     throttled_actions: waits.filter(({ throttled }) => throttled).length,
     budget_decision: decision,

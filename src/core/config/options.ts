@@ -44,7 +44,7 @@ const autonomy = {
     schedules_enabled: {
       type: 'boolean',
       default: true,
-      description: "Accepted for PLATE's sake; it has no effect here.",
+      description: 'With `false`, procedures run only when asked for.',
     },
     loop: {
       type: 'object',
