@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
-import type { Instant } from '../core/time.js';
+import { type Instant, SECOND } from '../core/time.js';
 import { BUNDLE_REF } from '../core/work/result.js';
-import { type GitOptions, gitPaths, tryGit } from './git.js';
+import { AUTHOR, gitPaths, tryGit } from './git.js';
 import type { Mirror } from './mirror.js';
 import { inScratch } from './scratch.js';
 
@@ -10,21 +10,27 @@ export function treeOf(mirror: Mirror, commit: string): Promise<string> {
   return mirror.git(['rev-parse', '--verify', `${commit}^{tree}`]);
 }
 
-function dated(at: Instant | undefined): GitOptions {
-  return at ? { env: { GIT_AUTHOR_DATE: at, GIT_COMMITTER_DATE: at } } : {};
-}
-
-/** A commit with no parent and one file. */
-export async function commitFile(
+/** A commit with no parent and one file. Every change of the ledger makes one, so it takes a single process. */
+export function commitFile(
   mirror: Mirror,
   name: string,
   content: string,
   message: string,
   at?: Instant,
 ): Promise<string> {
-  const blob = await mirror.git(['hash-object', '-w', '--stdin'], { input: content });
-  const tree = await mirror.git(['mktree'], { input: `100644 blob ${blob}\t${name}\n` });
-  return mirror.git(['commit-tree', tree, '-m', message], dated(at));
+  const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}`;
+  const seconds = Math.floor((at ? Date.parse(at) : Date.now()) / SECOND);
+  const stream = [
+    'commit refs/scratch',
+    'mark :1',
+    `committer ${AUTHOR.name} <${AUTHOR.email}> ${seconds} +0000`,
+    data(`${message}\n`),
+    `M 100644 inline ${name}`,
+    data(content),
+    'get-mark :1',
+    'reset refs/scratch',
+  ];
+  return mirror.git(['fast-import', '--quiet'], { input: `${stream.join('\n')}\n` });
 }
 
 /** The same arguments give the same commit, so a tick that repeats another's work pushes nothing new. */
@@ -37,7 +43,7 @@ export function commitTree(
 ): Promise<string> {
   return mirror.git(['commit-tree', tree, '-p', parent], {
     input: message,
-    ...dated(at),
+    env: { GIT_AUTHOR_DATE: at, GIT_COMMITTER_DATE: at },
   });
 }
 

@@ -14,6 +14,8 @@ export interface GitExit {
   stderr: string;
 }
 
+export const AUTHOR = { name: 'github-actions[bot]', email: '41898282+github-actions[bot]@users.noreply.github.com' };
+
 /** What git needs from the machine to run and to reach the network. */
 const INHERITED = /^(PATH|SYSTEMROOT|TMPDIR|(HTTPS?|NO|ALL)_PROXY|GIT_(SSL_CA\w+|EXEC_PATH)|SSL_CERT_\w+)$/i;
 
@@ -30,8 +32,8 @@ function environment(): Record<string, string> {
     GIT_HTTP_LOW_SPEED_TIME: '60',
     ...Object.fromEntries(
       ['AUTHOR', 'COMMITTER'].flatMap((role) => [
-        [`GIT_${role}_NAME`, 'github-actions[bot]'],
-        [`GIT_${role}_EMAIL`, '41898282+github-actions[bot]@users.noreply.github.com'],
+        [`GIT_${role}_NAME`, AUTHOR.name],
+        [`GIT_${role}_EMAIL`, AUTHOR.email],
       ]),
     ),
   };
