@@ -57,18 +57,34 @@ permissions: {}
 
 jobs:
   tick:
-    # Skips events that cannot change anything, and those that run from a pull request's ref.
+    # Skips events that cannot change anything, and those that run from a pull request's ref. CI's events carry no
+    # labels, so outside our own branches any pull request's CI counts, but only when it passes.
     if: >-
       !startsWith(github.event_name, 'pull_request')
       && (github.event_name != 'issue_comment'
         || contains(github.event.comment.body, '/plate') && !startsWith(github.event.comment.body, '<!-- plate:'))
+      && (github.event_name != 'workflow_run'
+        || startsWith(github.event.workflow_run.head_branch, 'trace/')
+        || startsWith(github.event.workflow_run.head_branch, 'feature/')
+        || startsWith(github.event.workflow_run.head_branch, 'plate/')
+        || vars.PLATE_WAKE_ON_ANY_CI != 'false' && github.event.workflow_run.conclusion == 'success'
+        && (github.event.workflow_run.event == 'pull_request'
+          || github.event.workflow_run.pull_requests[0]
+          && github.event.workflow_run.head_branch != github.event.repository.default_branch))
       && (github.event_name != 'check_suite'
         || startsWith(github.event.check_suite.head_branch, 'trace/')
-        || startsWith(github.event.check_suite.head_branch, 'feature/'))
+        || startsWith(github.event.check_suite.head_branch, 'feature/')
+        || startsWith(github.event.check_suite.head_branch, 'plate/')
+        || vars.PLATE_WAKE_ON_ANY_CI != 'false' && github.event.check_suite.conclusion == 'success'
+        && github.event.check_suite.pull_requests[0]
+        && github.event.check_suite.head_branch != github.event.repository.default_branch)
       && (github.event_name != 'status'
         || github.event.state != 'pending' && github.event.context != 'plate/verify'
         && (contains(join(github.event.branches.*.name), 'trace/')
-          || contains(join(github.event.branches.*.name), 'feature/')))
+          || contains(join(github.event.branches.*.name), 'feature/')
+          || contains(format(',{0}', join(github.event.branches.*.name)), ',plate/')
+          || vars.PLATE_WAKE_ON_ANY_CI != 'false' && github.event.state == 'success' && github.event.branches[0]
+          && !contains(github.event.branches.*.name, github.event.repository.default_branch)))
     runs-on: ubuntu-latest
     timeout-minutes: 30
     # A newcomer displaces the pending tick, which is harmless unless that one carries inputs.
@@ -125,12 +141,19 @@ jobs:
       setup-secrets: ${{ secrets.setup-secrets }}
 
   wake:
-    # A fork's token cannot dispatch, and its pull requests are never ours.
+    # A fork's token cannot dispatch. Of labels only the knob's matter, and not the risk that the engine shows on its own.
     if: >-
       startsWith(github.event_name, 'pull_request')
       && github.event.pull_request.head.repo.full_name == github.repository
-      && (startsWith(github.event.pull_request.head.ref, 'trace/')
-        || startsWith(github.event.pull_request.head.ref, 'feature/'))
+      && (github.event.label.name == 'auto-merge'
+        || (!github.event.label
+          || startsWith(github.event.label.name, 'need:')
+          || startsWith(github.event.label.name, 'risk:')
+          && (github.event.sender.type != 'Bot' || contains(github.event.pull_request.labels.*.name, 'auto-merge')))
+        && (startsWith(github.event.pull_request.head.ref, 'trace/')
+          || startsWith(github.event.pull_request.head.ref, 'feature/')
+          || startsWith(github.event.pull_request.head.ref, 'plate/')
+          || github.event.action != 'closed' && contains(github.event.pull_request.labels.*.name, 'auto-merge')))
     runs-on: ubuntu-latest
     timeout-minutes: 5
     permissions:

@@ -2,6 +2,7 @@ import { statedAutonomy } from '../core/config/config.js';
 import { AUTO_MERGE, type Candidate, isProcedureBranch, type Merging } from '../core/merging/candidate.js';
 import { labelTolerance } from '../core/merging/marker.js';
 import { remembered } from '../core/remember.js';
+import { allowsMerges } from '../core/risk/matrix.js';
 import { repositoryTolerance, stopOf } from '../core/risk/tolerance.js';
 import type { Snapshot } from '../core/snapshot.js';
 import type { OpenPull } from '../core/stack/pull.js';
@@ -56,8 +57,8 @@ export async function readMerging(
   const { github } = reading.world;
   const switches = { ...state, merging: switchesIn(repository) };
   const records = state.ledger.pulls ?? {};
-  const takesLabel = !stopOf(state) && labelTolerance(switches) !== 'off';
-  const takesOwn = !stopOf(state) && repositoryTolerance(state) !== 'off';
+  const takesLabel = !stopOf(state) && allowsMerges(labelTolerance(switches));
+  const takesOwn = !stopOf(state) && allowsMerges(repositoryTolerance(state));
   const own = new Set<number>();
   const listed: PullSummary[] = [];
   for (const summary of repository.pulls) {

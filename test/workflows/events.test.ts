@@ -60,6 +60,6 @@ describe('the reusable workflow', () => {
     ['pull_request_review_comment', pull('trace/10-cart'), ['wake']],
   ])('on %s with %j starts %j', (name, event, expected) => {
     const github = { event_name: name, event, repository };
-    expect(['tick', 'wake'].filter((id) => holds(jobAt(AUTONOMY, id).if, { github }))).toEqual(expected);
+    expect(['tick', 'wake'].filter((id) => holds(jobAt(AUTONOMY, id).if, { github, vars: {} }))).toEqual(expected);
   });
 });

@@ -1,4 +1,5 @@
 import { askPerson, type Move, type Wait, waitFor } from '../effects.js';
+import { allowsMerges } from '../risk/matrix.js';
 import { whyTooRisky } from '../risk/pull-risk.js';
 import { repositoryTolerance } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
@@ -13,12 +14,12 @@ import { isMarkerOnly, labelTolerance } from './marker.js';
 
 /** Whether it merges as one of the engine's own, which needs no label. */
 export function isOwn(snapshot: Snapshot, { own }: Candidate): boolean {
-  return own && repositoryTolerance(snapshot) !== 'off';
+  return own && allowsMerges(repositoryTolerance(snapshot));
 }
 
 /** Whether anything asks for it to merge, with the knob as it stands. */
 export function isOffered(snapshot: Snapshot, candidate: Candidate): boolean {
-  return isOwn(snapshot, candidate) || (candidate.consent !== undefined && labelTolerance(snapshot) !== 'off');
+  return isOwn(snapshot, candidate) || (candidate.consent !== undefined && allowsMerges(labelTolerance(snapshot)));
 }
 
 /** Why it may not merge unattended, however green it is. */

@@ -49,6 +49,10 @@ export function allows(tolerance: Tolerance, what: 'merging' | 'procedures' | 'd
   return !exceeds(risk, MATRIX[tolerance][what]);
 }
 
+export function allowsMerges(tolerance: Tolerance): boolean {
+  return MATRIX[tolerance].merging !== 'off';
+}
+
 /** Whether an agent may be given anything at all. An approved plan was asked for, so its own risk is no bar to building it. */
 export function allowsWork(tolerance: Tolerance): boolean {
   return MATRIX[tolerance].delegation !== 'off';

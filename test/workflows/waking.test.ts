@@ -1,0 +1,76 @@
+import { expect, it } from 'vitest';
+import { holds } from './expressions.js';
+import { AUTONOMY, jobAt } from './files.js';
+
+const repository = 'acme/shop';
+
+function started(name: string, event: object, vars: object = {}): string[] {
+  const github = { event_name: name, event: { ...event, repository: { default_branch: 'main' } }, repository };
+  return ['tick', 'wake'].filter((id) => holds(jobAt(AUTONOMY, id).if, { github, vars }));
+}
+
+const ci = (branch: string, conclusion: string, pulls: number, event = 'pull_request') => {
+  const run = { head_branch: branch, conclusion, event, pull_requests: Array(pulls).fill({ number: 7 }) };
+  return { workflow_run: run, check_suite: run };
+};
+const status = (state: string, ...names: string[]) => ({
+  state,
+  context: 'build',
+  branches: names.map((name) => ({ name })),
+});
+const pull = (action: string, ref: string, labels: string[], label?: string, sender = 'User', from = repository) => ({
+  action,
+  label: label && { name: label },
+  sender: { type: sender },
+  pull_request: { head: { ref, repo: { full_name: from } }, labels: labels.map((name) => ({ name })) },
+});
+
+const ANY_CI: [string, string, object][] = [
+  ['a green run on a pull request', 'workflow_run', ci('fix', 'success', 1)],
+  ["a green run on a fork's main", 'workflow_run', ci('main', 'success', 0)],
+  ['a green push to a branch with a pull request', 'workflow_run', ci('fix', 'success', 1, 'push')],
+  ['a green suite on a pull request', 'check_suite', ci('fix', 'success', 1)],
+  ['a green status off the default branch', 'status', status('success', 'fix')],
+];
+
+it.each(ANY_CI)('ticks after %s, unless the repository opts out', (_, name, event) => {
+  expect(started(name, event)).toEqual(['tick']);
+  expect(started(name, event, { PLATE_WAKE_ON_ANY_CI: 'false' })).toEqual([]);
+});
+
+it.each([
+  ['workflow_run', ci('plate/costs', 'failure', 1)],
+  ['check_suite', ci('plate/costs', 'failure', 1)],
+  ['status', status('failure', 'other', 'plate/costs')],
+])("always ticks after a %s on a procedure's branch", (name, event) => {
+  expect(started(name, event, { PLATE_WAKE_ON_ANY_CI: 'false' })).toEqual(['tick']);
+});
+
+it.each([
+  ['`auto-merge` is added', 'pull_request', pull('labeled', 'fix', ['auto-merge'], 'Auto-Merge')],
+  ['`auto-merge` is removed', 'pull_request', pull('unlabeled', 'fix', [], 'auto-merge')],
+  ['a bot rates a labelled pull request', 'pull_request', pull('labeled', 'fix', ['auto-merge'], 'risk:low', 'Bot')],
+  ['a labelled draft is ready', 'pull_request', pull('ready_for_review', 'fix', ['auto-merge'])],
+  ['a labelled pull request is reviewed', 'pull_request_review', pull('submitted', 'fix', ['auto-merge'])],
+  ['a person raises the risk of ours', 'pull_request', pull('labeled', 'trace/10-cart', [], 'risk:high')],
+  ['ours is released', 'pull_request', pull('unlabeled', 'feature/2-cart', [], 'need:human-review')],
+  ["a procedure's is merged", 'pull_request', pull('closed', 'plate/costs', [])],
+])('wakes a run when %s', (_, name, event) => {
+  expect(started(name, event)).toEqual(['wake']);
+});
+
+it.each([
+  ["a red run on someone's branch", 'workflow_run', ci('fix', 'failure', 1)],
+  ['a push with no pull request', 'workflow_run', ci('fix', 'success', 0, 'push')],
+  ['a push to the default branch', 'workflow_run', ci('main', 'success', 1, 'push')],
+  ['a suite with no pull request', 'check_suite', ci('fix', 'success', 0)],
+  ["a red status on someone's branch", 'status', status('failure', 'template/x')],
+  ['a status on the default branch', 'status', status('success', 'fix', 'main')],
+  ['another label', 'pull_request', pull('labeled', 'trace/10-cart', ['auto-merge'], 'bug')],
+  ['a risk on an unlabelled pull request', 'pull_request', pull('labeled', 'fix', ['risk:low'], 'risk:low')],
+  ["the engine's own risk label", 'pull_request', pull('labeled', 'trace/10-cart', [], 'risk:low', 'Bot')],
+  ['the merge of a labelled pull request', 'pull_request', pull('closed', 'fix', ['auto-merge'])],
+  ['a label on a fork', 'pull_request', pull('labeled', 'fix', ['auto-merge'], 'auto-merge', 'User', 'stranger/shop')],
+])('starts no job for %s', (_, name, event) => {
+  expect(started(name, event)).toEqual([]);
+});
