@@ -59,7 +59,7 @@ describe('the reusable workflow', () => {
     ['pull_request_review', pull('trace/10-cart', 'stranger/shop'), []],
     ['pull_request_review_comment', pull('trace/10-cart'), ['wake']],
   ])('on %s with %j starts %j', (name, event, expected) => {
-    const github = { event_name: name, event, repository };
+    const github = { event_name: name, event: { ...event, repository: { default_branch: 'main' } }, repository };
     expect(['tick', 'wake'].filter((id) => holds(jobAt(AUTONOMY, id).if, { github, vars: {} }))).toEqual(expected);
   });
 });
