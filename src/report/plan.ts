@@ -1,4 +1,5 @@
 import type { PlanView } from '../core/control/plan-view.js';
+import { allowsMerges, MATRIX } from '../core/risk/matrix.js';
 import { count, dollars, quote } from '../core/text.js';
 import { BODY_BYTES, fit, paragraphs } from './fit.js';
 import { planGraph } from './mermaid.js';
@@ -11,10 +12,9 @@ const BYTES = { needs: 6000, forecast: 8000, remarks: 4000, order: 24_000, foote
 function standing({ state, approvedBy, tolerance }: PlanView): string {
   if (state !== 'open') return state === 'done' ? 'This plan is complete.' : 'This plan was closed.';
   const approval = approvedBy ? `Approved by ${quote(approvedBy)}.` : 'Not approved yet.';
-  const merging =
-    tolerance === 'off'
-      ? 'nothing is built or merged'
-      : `green pull requests up to \`risk:${tolerance}\` merge unattended`;
+  const merging = !allowsMerges(tolerance)
+    ? 'nothing is built or merged'
+    : `green pull requests up to \`risk:${MATRIX[tolerance].merging}\` merge unattended`;
   return `${approval} The tolerance is \`${tolerance}\`, so ${merging}.`;
 }
 
@@ -31,7 +31,7 @@ function costLines({ cost: { builds, likely, attempts, daily, days } }: PlanView
 function mergingLines({ merging: { unattended, attended }, tolerance, timing }: PlanView): string[] {
   const pulls = (issues: readonly number[]): string =>
     issues.map((issue) => (issue in timing ? `Feature #${issue}` : `#${issue}`)).join(', ');
-  if (tolerance === 'off') return [];
+  if (!allowsMerges(tolerance)) return [];
   const held = attended.length > 0 ? ', after any below them in the stack' : '';
   return [
     ...attended.map(({ issues, reason }) => `Waits for a person, as ${reason}: ${pulls(issues)}.`),

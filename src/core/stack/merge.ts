@@ -50,7 +50,13 @@ export function merge({ rules, identity, now }: Snapshot, issue: number, pull: O
   // Recorded first, so that the engine knows its own entry even if this tick dies.
   const entering = pull.queue ? [notePull(pull.number, { queued: pull.head.oid })] : [];
   return {
-    ...step(issue, says, ...entering, { kind: 'merge', issue, pull: pull.number, head: pull.head.oid, method }),
+    ...step(issue, says, counted({ now }, 'merged', pull.number), ...entering, {
+      kind: 'merge',
+      issue,
+      pull: pull.number,
+      head: pull.head.oid,
+      method,
+    }),
     lands: pull.base,
   };
 }
