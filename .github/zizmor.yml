@@ -7,4 +7,4 @@ rules:
         '*': hash-pin
   secrets-outside-env:
     # These secrets are the caller's, passed by name. We cannot choose an environment in someone else's repository.
-    ignore: [autonomy.yml, work.yml]
+    ignore: [autonomy.yml, work.yml, fix-until-green.yml]

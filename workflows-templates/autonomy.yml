@@ -5,14 +5,14 @@ on:
     inputs:
       risk: { description: 'Tolerance for this run: off, low, medium or high', type: string }
       epic: { description: Number of an Epic to plan, type: string }
+      procedure: { description: Id of a procedure to run now, type: string }
   issue_comment: { types: [created] }
   workflow_run: # zizmor: ignore[dangerous-triggers] only a reason to look; nothing from that run is used
     workflows: [CI] # the names of your CI workflows
     types: [completed]
-    branches: ['trace/**', 'feature/**']
   check_suite: { types: [completed] } # CI outside Actions
   status:
-  pull_request: { types: [closed] }
+  pull_request: { types: [closed, labeled, unlabeled, ready_for_review] }
   pull_request_review: { types: [submitted] }
 permissions: {}
 jobs:
@@ -29,6 +29,7 @@ jobs:
     with:
       risk: ${{ inputs.risk }}
       epic: ${{ inputs.epic }}
+      procedure: ${{ inputs.procedure }}
       app-id: ${{ vars.PLATE_APP_ID }}
     secrets:
       github-token: ${{ secrets.PLATE_TOKEN }}

@@ -3,6 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { AUTONOMY, calledPath, CI, jobAt, TEMPLATE, textOf, WORK, workflowAt, WORKFLOWS } from './files.js';
 import type { Job, Permissions } from './files.js';
 
+const OWN = '.github/workflows/plate.yml';
+const RELEASE = '.github/workflows/release.yml';
+const PROCEDURES = 'workflows-templates/procedures.yml';
+const FIX = 'workflows-templates/fix-until-green.yml';
+
 const jobs = WORKFLOWS.flatMap((path) =>
   Object.entries(workflowAt(path).jobs).map(([id, job]) => ({ label: `${path} ${id}`, job })),
 );
@@ -28,6 +33,12 @@ describe('permissions', () => {
       [`${WORK} work`]: { contents: 'read' },
       [`${WORK} wake`]: { actions: 'write' },
       [`${CI} ci`]: { contents: 'read' },
+      [`${OWN} autonomy`]: writer,
+      [`${PROCEDURES} procedures`]: writer,
+      [`${FIX} fix`]: { contents: 'read' },
+      [`${FIX} push`]: { contents: 'write' },
+      [`${RELEASE} check`]: { contents: 'read' },
+      [`${RELEASE} tag`]: { contents: 'write' },
     });
   });
 
@@ -59,6 +70,12 @@ describe('secrets', () => {
       [`${WORK} work`]: ['secrets.model-key', 'secrets.setup-secrets', 'secrets.model-key'],
       [`${WORK} wake`]: [],
       [`${CI} ci`]: [],
+      [`${OWN} autonomy`]: ['secrets.PLATE_TOKEN', 'secrets.PLATE_APP_KEY', 'secrets.PLATE_MODEL_KEY'],
+      [`${PROCEDURES} procedures`]: ['secrets.PLATE_TOKEN', 'secrets.PLATE_APP_KEY', 'secrets.PLATE_MODEL_KEY'],
+      [`${FIX} fix`]: ['secrets.PLATE_MODEL_KEY'],
+      [`${FIX} push`]: ['secrets.PLATE_TOKEN'],
+      [`${RELEASE} check`]: [],
+      [`${RELEASE} tag`]: [],
     });
   });
 

@@ -9,7 +9,7 @@ export interface Reach {
 
 export function manifestOf(files: Files, path: string): Record<string, unknown> {
   try {
-    return { ...(JSON.parse(textOf(files, path)) as object) };
+    return { ...(JSON.parse(textOf(files, path).trimStart()) as object) };
   } catch {
     return {};
   }
