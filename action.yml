@@ -16,6 +16,9 @@ inputs:
   procedure:
     description: The id of a procedure to run now, within the risk tolerance.
     default: ''
+  build-epics:
+    description: With false, nothing is built or merged for any Epic. Procedures still run.
+    default: 'true'
   dry-run:
     description: Say what would happen, and write nothing.
     default: 'false'
@@ -64,6 +67,7 @@ runs:
         risk: ${{ inputs.risk }}
         epic: ${{ inputs.epic }}
         procedure: ${{ inputs.procedure }}
+        build-epics: ${{ inputs.build-epics }}
         dry-run: ${{ inputs.dry-run }}
         github-token: ${{ inputs.github-token }}
         app-id: ${{ inputs.app-id }}

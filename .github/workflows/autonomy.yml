@@ -15,6 +15,10 @@ on:
         description: The id of a procedure to run now, within the risk tolerance.
         type: string
         default: ''
+      build-epics:
+        description: With false, nothing is built or merged for any Epic. Procedures still run.
+        type: boolean
+        default: true
       dry-run:
         description: Say what would happen, and write nothing.
         type: boolean
@@ -111,6 +115,7 @@ jobs:
           risk: ${{ inputs.risk }}
           epic: ${{ inputs.epic }}
           procedure: ${{ inputs.procedure }}
+          build-epics: ${{ inputs.build-epics }}
           dry-run: ${{ inputs.dry-run }}
           github-token: ${{ secrets.github-token || github.token }}
           app-id: ${{ inputs.app-id }}

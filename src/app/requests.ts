@@ -9,7 +9,7 @@ export { tick, type Ticked };
 export { wake } from '../tick/writer.js';
 
 /** The inputs that any run may carry. */
-export type Inputs = Pick<Run, 'risk' | 'riskTypedBy' | 'epic' | 'procedure'>;
+export type Inputs = Pick<Run, 'risk' | 'riskTypedBy' | 'proceduresOnly' | 'epic' | 'procedure'>;
 
 function quietly(world: World): World {
   return { ...world, say: () => undefined };

@@ -3,6 +3,7 @@ import { dropArtifacts } from './budget/artifacts.js';
 import { countMergesByHand } from './budget/outcomes.js';
 import { announce, whyNoDashboard } from './control/announce.js';
 import { intake } from './control/intake.js';
+import { unlessProceduresOnly } from './control/procedures-only.js';
 import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
 import { advanceDrafts } from './draft/advance.js';
 import { ownDraft } from './draft/own.js';
@@ -41,7 +42,10 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
     ...countMergesByHand(snapshot),
     ...dropArtifacts(snapshot),
   ];
-  const delivering = [...advanceDrafts(snapshot), ...governPulls(snapshot, deliver(snapshot))];
+  const delivering = [
+    ...advanceDrafts(snapshot),
+    ...governPulls(snapshot, unlessProceduresOnly(snapshot, deliver(snapshot))),
+  ];
   const doubts = delivering.filter((move) => move.is === 'doubt');
   const asking = [...ask(snapshot.ledger, doubts)];
   const admitting = [

@@ -29,6 +29,8 @@ export interface Run {
   approve?: Instant;
   /** A person has just started it, and may have mended what faulted before. */
   afresh?: boolean;
+  /** It builds and merges nothing for any Epic. */
+  proceduresOnly?: boolean;
   /** How many more things it may report having done. After them it only takes requests and settles. */
   maxSteps?: number;
   /** An idea to draft an Epic from. */

@@ -1,7 +1,7 @@
 import { isThrottled } from '../core/budget/pressure.js';
 import { explain } from '../core/failure.js';
 import type { Procedure } from '../core/procedures/catalog.js';
-import { permit } from '../core/procedures/permission.js';
+import { permit, type Rated } from '../core/procedures/permission.js';
 import { toleranceOf } from '../core/procedures/schedule.js';
 import { remembered } from '../core/remember.js';
 import type { Risk } from '../core/risk/levels.js';
@@ -34,7 +34,7 @@ function toolNamed(name: string): Tool | undefined {
   return TOOLS.find((tool) => tool.name === wanted || tool.aliases?.includes(wanted));
 }
 
-function bind({ steps, requires, source }: Procedure): Call[] | string {
+export function bind({ steps, requires, source }: Procedure): Call[] | string {
   if (steps.length === 0) return `${quote(source)} has no steps`;
   const lacking = steps.flatMap(({ tool }, index) => (toolNamed(tool) ? [] : `${quote(tool)} (step ${index + 1})`));
   if (lacking.length > 0) return `${quote(source)} calls a tool that this engine lacks: ${list(lacking)}`;
@@ -50,20 +50,23 @@ function bind({ steps, requires, source }: Procedure): Call[] | string {
   }
 }
 
+export function ratingsOf({ steps }: Procedure, calls: readonly Call[]): Rated[] {
+  return calls.map(({ tool, args }, index) => ({
+    risk: typeof tool.risk === 'function' ? tool.risk(args) : tool.risk,
+    audit: tool.audit ?? false,
+    applies: steps[index]?.applies ?? false,
+  }));
+}
+
 /** Checks a procedure against its tools, the matrix and its requirements, before any step runs. */
 export async function prepare(inspection: Inspection, procedure: Procedure): Promise<Prepared> {
   const { snapshot } = inspection;
   const calls = bind(procedure);
   if (typeof calls === 'string')
     return { risk: procedure.risk_level, calls: [], ruledOut: { result: 'broken', reason: calls } };
-  const rated = calls.map(({ tool, args }, index) => ({
-    risk: typeof tool.risk === 'function' ? tool.risk(args) : tool.risk,
-    audit: tool.audit ?? false,
-    applies: procedure.steps[index]?.applies ?? false,
-  }));
   const { risk, refused, dry } = permit(
     procedure.risk_level,
-    rated,
+    ratingsOf(procedure, calls),
     toleranceOf(snapshot, procedure.id),
     isThrottled(snapshot),
   );

@@ -58,10 +58,10 @@ function partsOf(view: PlanView): Record<'head' | 'needs' | 'findings' | 'foreca
 }
 
 /** The plan comment. When room is short, Traces lose their titles first, and then their reasons. */
-export function planText(view: PlanView): string {
+export function planText(view: PlanView, diagnosis: string = ''): string {
   const { head, needs, findings, forecast, remarks } = partsOf(view);
   const size = (text: string): number => Buffer.byteLength(text);
-  const top = paragraphs(head, fit(needs, BYTES.needs));
+  const top = paragraphs(head, fit(paragraphs(needs, diagnosis), BYTES.needs));
   const graph = view.state === 'open' && planGraph(view);
   const bottom = paragraphs(fit(forecast, BYTES.forecast), fit(remarks, BYTES.remarks));
   const room = BODY_BYTES - size(paragraphs(top, graph, bottom)) - BYTES.footer;

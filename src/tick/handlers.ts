@@ -5,7 +5,6 @@ import { VERIFY_STATUS } from '../core/stack/pull.js';
 import { absentOn } from '../github/client.js';
 import { ensureComment, ensureTask } from '../github/comments.js';
 import { deleteArtifact } from '../github/runs.js';
-import { planText } from '../report/plan.js';
 import { taskBody, taskTitle } from '../report/task.js';
 import { dropAnswers, keepAnswer } from '../store/answers.js';
 import { writeDraft } from './draft-writes.js';
@@ -14,6 +13,7 @@ import type { Reading } from './introspect.js';
 import { writeForProcedure } from './procedures/writes.js';
 import { writePull } from './pull-writes.js';
 import { beginRepair, moveRepair } from './repair-writes.js';
+import { showPlan } from './show-plan.js';
 import { sign } from './signing.js';
 import { writeSpec } from './spec-writes.js';
 
@@ -89,7 +89,7 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
       await ensureComment(github, isOurs, write.pull, `refusal-${write.key}`, write.text);
       break;
     case 'showPlan':
-      await ensureComment(github, isOurs, write.view.epic, 'plan', planText(write.view));
+      await showPlan(reading, snapshot, write.view);
       break;
     case 'label':
       if (write.add.length > 0) await rest.issues.addLabels({ ...here, issue_number: write.issue, labels: write.add });

@@ -21,8 +21,8 @@ export interface StartOptions extends Partial<Settings> {
   repository?: string;
   /** `main` by default. */
   defaultBranch?: string;
-  /** The first commit's files, by path; a README by default. That commit starts no workflow. */
-  files?: FileEdits;
+  /** The first commit's files, by path; a README by default. That commit starts no workflow. Null makes no commit. */
+  files?: FileEdits | null;
 }
 
 export class LocalGitHub {

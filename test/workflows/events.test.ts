@@ -16,12 +16,12 @@ describe('the template', () => {
   it('listens for exactly these events', () => {
     expect(workflowAt(TEMPLATE).on).toEqual({
       schedule: [{ cron: expect.stringMatching(/^[1-9]\d? \d+ \* \* \*$/) }], // nightly, and off the busy hour mark
-      workflow_dispatch: { inputs: { risk: expect.anything(), epic: expect.anything() } },
+      workflow_dispatch: { inputs: { risk: expect.anything(), epic: expect.anything(), procedure: expect.anything() } },
       issue_comment: { types: ['created'] },
-      workflow_run: { workflows: ['CI'], types: ['completed'], branches: ['trace/**', 'feature/**'] },
+      workflow_run: { workflows: ['CI'], types: ['completed'] },
       check_suite: { types: ['completed'] },
       status: null,
-      pull_request: { types: ['closed'] },
+      pull_request: { types: ['closed', 'labeled', 'unlabeled', 'ready_for_review'] },
       pull_request_review: { types: ['submitted'] },
     });
   });

@@ -13,6 +13,9 @@ inputs:
   procedure:
     description: The id of a procedure to run now, within the risk tolerance.
     default: ''
+  build-epics:
+    description: With false, nothing is built or merged for any Epic. Procedures still run.
+    default: 'true'
   dry-run:
     description: Say what would happen, and write nothing.
     default: 'false'

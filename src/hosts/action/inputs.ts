@@ -50,6 +50,8 @@ export function readInputs(): ActionInputs {
     run: {
       risk: risk ? parseChoice('Input `risk`', risk, TOLERANCES) : undefined,
       riskTypedBy: risk ? riskTypedBy(risk) : undefined,
+      proceduresOnly:
+        parseChoice('Input `build-epics`', getInput('build-epics') || 'true', ['true', 'false']) === 'false',
       epic: epic ? parseIssueNumber('Input `epic`', epic) : undefined,
       procedure: procedure
         ? { id: procedure.toLowerCase(), request: `${context.runId}.${context.runAttempt}` }

@@ -21,6 +21,27 @@ export const program = new Command('plate')
 
 command(
   program,
+  'init',
+  'set this repository up, keeping what it has',
+  ['plate init', 'plate init --agent codex --risk low --test "make check" --dry-run'],
+  async () => (await import('./init.js')).initCommand,
+)
+  .option('--agent <agent>', 'claude, codex, gemini, copilot or a command (default: claude)')
+  .option('--risk <tolerance>', 'off, low, medium or high (default: what the repository has, or medium)')
+  .option('--test <command>', 'runs the tests (default: detected)')
+  .option('--setup <command>', 'prepares a fresh checkout (default: detected)')
+  .option(...DRY_RUN);
+
+command(
+  program,
+  'doctor',
+  "find what would stall a night's work; exit 3 if anything would",
+  ['plate doctor', 'plate doctor --json --ignore reviews-required'],
+  async () => (await import('./doctor.js')).doctorCommand,
+).option('--ignore <kind...>', 'leave out findings of these kinds');
+
+command(
+  program,
   'new <idea...>',
   'have the agent draft an Epic from an idea, and print its plan',
   ['plate new "Let shoppers keep a wish list"'],

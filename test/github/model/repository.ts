@@ -142,10 +142,16 @@ export class Repository {
   }
 }
 
-export function createRepository(world: World, fullName: string, defaultBranch: string, files?: FileEdits): Repository {
+export function createRepository(
+  world: World,
+  fullName: string,
+  defaultBranch: string,
+  files?: FileEdits | null,
+): Repository {
   const [owner, name] = fullName.split('/');
   if (!owner || !name) throw new Error(`"${fullName}" is not of the form owner/name.`);
   const repo = new Repository(world, world.accounts.ensure(owner, 'Organization'), name, defaultBranch);
+  if (files === null) return repo;
   const author = { name: 'admin', email: 'admin@example.com', time: world.clock.now() };
   const tree = editTree(repo.git, undefined, files ?? { 'README.md': `# ${name}\n` });
   const sha = repo.git.writeCommit({ tree, parents: [], author, committer: author, message: 'Initial commit' });

@@ -22,6 +22,10 @@ export interface Settings {
   discussions: boolean;
   /** "Allow GitHub Actions to create and approve pull requests". */
   actionsMayOpenPulls: boolean;
+  /** The names of Actions secrets, the repository's own and those that its organization shares with it. */
+  secrets: string[];
+  organizationSecrets: string[];
+  variables: Record<string, string>;
   deleteBranchOnMerge: boolean;
   mergeMethods: MergeMethod[];
   /** Native stacks and `merge-async`. Where they are off, their routes answer 404. */
@@ -52,6 +56,9 @@ export const defaultSettings = (): Settings => ({
   private: false,
   discussions: true,
   actionsMayOpenPulls: true,
+  secrets: [],
+  organizationSecrets: [],
+  variables: {},
   deleteBranchOnMerge: false,
   mergeMethods: ['merge', 'squash', 'rebase'],
   nativeStacks: true,

@@ -14,6 +14,7 @@ import { refRoutes } from './refs.js';
 import { repositoryRoutes } from './repository.js';
 import { ruleRoutes } from './rules.js';
 import { runRoutes } from './runs.js';
+import { secretRoutes } from './secrets.js';
 import { stackRoutes } from './stacks.js';
 
 export const routes: Route[] = [
@@ -32,5 +33,6 @@ export const routes: Route[] = [
   ...repositoryRoutes,
   ...ruleRoutes,
   ...runRoutes,
+  ...secretRoutes,
   ...stackRoutes,
 ];
