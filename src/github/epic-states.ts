@@ -1,3 +1,4 @@
+import { STUB_LABEL } from '../core/draft/record.js';
 import type { EpicState } from '../core/goals/state.js';
 import { plainTitle } from '../core/spec/issue.js';
 import { dayOf } from '../core/time.js';
@@ -7,7 +8,7 @@ import type { IsOurs } from './comments.js';
 const READ = 50;
 const SHOWN = 15;
 
-/** The newest Epics that are open, and the newest that were completed, by label or by issue type. Writers' only. */
+/** The newest Epics that are open, and the newest that were completed, by label or by issue type. Writers' only, and no stubs. */
 export async function readEpicStates(github: GitHub, isOurs: IsOurs): Promise<EpicState[]> {
   const epics: EpicState[] = [];
   for (const state of ['closed', 'open'] as const) {
@@ -24,7 +25,8 @@ export async function readEpicStates(github: GitHub, isOurs: IsOurs): Promise<Ep
       (a, b) => b.number - a.number,
     )) {
       const dropped = state === 'closed' && (issue.state_reason ?? 'completed') !== 'completed';
-      if (found.length === SHOWN || issue.pull_request || dropped) continue;
+      const stub = issue.labels.some((label) => typeof label !== 'string' && label.name?.toLowerCase() === STUB_LABEL);
+      if (found.length === SHOWN || issue.pull_request || dropped || stub) continue;
       if (!(await isOurs(issue.user?.login ?? 'ghost'))) continue;
       found.push({
         number: issue.number,

@@ -9,6 +9,7 @@ export interface FiledQuestion {
   title: string;
   body: string;
   author: string;
+  open: boolean;
   reopened: boolean;
   comments: (Remark & { author: string })[];
 }
@@ -21,6 +22,7 @@ interface RawPost {
 interface Raw extends RawPost {
   number: number;
   title: string;
+  state: string;
   stateReason: string | null;
   comments?: { nodes: (RawPost & { fullDatabaseId: string; createdAt: string })[] };
 }
@@ -41,7 +43,7 @@ export async function readQuestions(
   const { states, perPage, pages, more } = READINGS[reading];
   const field = `page: issues(labels: ["Question"], states: ${states}, first: ${perPage}, after: $after,
     orderBy: { field: UPDATED_AT, direction: DESC }) {
-    totalCount ${PAGE_INFO} nodes { number title body stateReason author ${ACTOR} ${more} } }`;
+    totalCount ${PAGE_INFO} nodes { number title body state stateReason author ${ACTOR} ${more} } }`;
   const next = async (cursor: string | null): Promise<Page<Raw> & { totalCount: number }> =>
     (await github.query<{ page: Page<Raw> & { totalCount: number } }>(field, { after: cursor })).page;
   let page = await next(null);
@@ -50,11 +52,12 @@ export async function readQuestions(
     page = await next(page.pageInfo.endCursor);
     raws.push(...page.nodes);
   }
-  const questions = raws.map(({ number, title, body, author, stateReason, comments }) => ({
+  const questions = raws.map(({ number, title, body, author, state, stateReason, comments }) => ({
     number,
     title,
     body,
     author: loginOf(author),
+    open: state === 'OPEN',
     reopened: stateReason === 'REOPENED',
     comments: (comments?.nodes ?? []).map((comment) => ({
       id: Number(comment.fullDatabaseId),

@@ -22,6 +22,15 @@ const EXPECTED = {
   success: 'Which outcomes would show that this project has succeeded?',
 } as const;
 
+export function isGapKey(key: string): boolean {
+  return isPageFault(key) || /^goals-(question|outcome)-/.test(key);
+}
+
+/** Whether a gap ends with a change to the page, where the others end with an answer. */
+export function isPageFault(key: string): boolean {
+  return /^goals-(mission$|principles$|success$|evidence-)/.test(key);
+}
+
 function missingSections({ path, sections }: Goals): Gap[] {
   return (Object.keys(EXPECTED) as (keyof typeof EXPECTED)[])
     .filter((name) => !sections[name])

@@ -1,17 +1,18 @@
 import { Failure } from '../../core/failure.js';
 import { type Gap, gapsOf } from '../../core/goals/gaps.js';
 import { type Goals, GOALS_PATHS, readGoals } from '../../core/goals/goals.js';
+import type { Branch } from '../../core/stack/branches.js';
 import { readTexts } from '../../github/tracked-files.js';
 import type { Inspection } from '../inspection.js';
 import type { Problem } from './check.js';
 import { listingOf } from './listing.js';
 
-/** The default branch's Goals page, if it has one. One request. */
-export async function goalsPage({
-  github,
-  repository,
-}: Pick<Inspection, 'github' | 'repository'>): Promise<(Goals & { text: string }) | undefined> {
-  const texts = await readTexts(github, repository.policy.oid, GOALS_PATHS);
+/** The Goals page of a branch, by default the default branch, if it has one. One request. */
+export async function goalsPage(
+  { github, repository }: Pick<Inspection, 'github' | 'repository'>,
+  branch: Branch = repository.policy,
+): Promise<(Goals & { text: string }) | undefined> {
+  const texts = await readTexts(github, branch.oid, GOALS_PATHS);
   const index = texts.findIndex((text) => text !== null);
   const [path, text] = [GOALS_PATHS[index], texts[index]];
   if (!path) return undefined;

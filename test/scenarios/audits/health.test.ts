@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { health } from '../../../src/app/health.js';
 import { healthLines } from '../../../src/report/health.js';
+import { fragment, GOALS, PAGE } from '../../fixtures/goals.js';
 import { Story } from '../story.js';
-import { fragment, GOALS, PAGE, tidy } from './tidy.js';
+import { tidy } from './tidy.js';
 
 test('a tidy repository passes, and nothing is written', async () => {
   const story = await tidy({ files: { [GOALS]: PAGE, ...fragment('round-totals') } });
