@@ -9,8 +9,10 @@ import { allows } from './matrix.js';
 import { protectedAmong } from './protected.js';
 
 /** A feature pull request answers for its size only beyond that of the pull requests that merged into it. */
-function shownBy({ config, ended }: Snapshot, { paths = [], files, branch }: OpenPull): Shown | undefined {
-  const gathered = ended.filter(({ base, mergedAt }) => mergedAt && base === branch && branch.startsWith('feature/'));
+function shownBy({ config, open, ended }: Snapshot, pull: OpenPull): Shown | undefined {
+  const { paths = [], files, branch } = pull;
+  const isFeature = branch.startsWith('feature/') && open.includes(pull);
+  const gathered = ended.filter(({ base, mergedAt }) => mergedAt && base === branch && isFeature);
   const sum = (key: 'lines' | 'files'): number => gathered.reduce((all, { size }) => all + (size?.[key] ?? 0), 0);
   return classify({ paths, files, judged: { lines: sum('lines'), files: sum('files') } }, config.engine.risk_rules);
 }
