@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { plant, workbench } from '../agents/workbench.js';
 import { Story } from '../scenarios/story.js';
+import { CHORES } from './chores.js';
 import { commandLine } from './programs.js';
 
 /** Each tool, with its arguments and something that its answer must say. */
@@ -10,6 +11,8 @@ const CALLS: [string, object, string][] = [
   ['plate_epic_status', { epic: 1 }, '"title":"Step 10"'],
   ['plate_plan_epic', { idea: 'Wish lists', dry_run: true }, '"state":"dry-run"'],
   ['plate_autonomy_run_cycle', {}, 'Started building #10.'],
+  ['plate_autonomy_list_procedures', {}, '"id":"tally"'],
+  ['plate_autonomy_run_procedure', { proc_id: 'tally' }, '"ok":true'],
   ['plate_costs', {}, '"total_cost_usd"'],
 ];
 
@@ -17,6 +20,7 @@ it('is listed and called by Claude Code, which takes an Epic to merged', async (
   const story = await Story.begin({
     features: [{ number: 2, traces: [10], delivery: 'trunk' }],
     engine: { checks: [] },
+    files: CHORES,
   });
   const { checkout, model, pass } = await workbench({ agent: 'claude', trustRepository: true }, ({ results }) => {
     const [name, input] = CALLS[results.length] ?? [];

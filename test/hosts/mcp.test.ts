@@ -6,6 +6,7 @@ import { standIns } from '../cli/stand-ins.js';
 import { clone } from '../demo/programs.js';
 import { answerWith, wishList } from '../fixtures/outlines.js';
 import { type Setting, Story } from '../scenarios/story.js';
+import { CHORES } from './chores.js';
 import { mcpIn } from './mcp-client.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
@@ -24,6 +25,8 @@ it('lists its tools with no token and no clone, and each call says what is missi
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint]))).toEqual({
     plate_autonomy_status: true,
     plate_autonomy_run_cycle: false,
+    plate_autonomy_list_procedures: true,
+    plate_autonomy_run_procedure: false,
     plate_health: true,
     plate_costs: true,
     plate_epic_status: true,
@@ -108,4 +111,19 @@ it("cannot approve a plan, raise the tolerance, pass the budget or reach another
   expect(await call('autonomy_run_cycle')).toMatchObject({ status: 'paused', paused: true });
   expect(await refusal('plan_epic', { idea: 'More' })).toContain('`off`');
   expect(story.agentRuns).toEqual(['draft 0']);
+});
+
+it('lists and runs procedures, within the tolerance', async () => {
+  const { story, call, refusal } = await begin({ approved: false, files: CHORES });
+  const { procedures, unavailable } = await call('autonomy_list_procedures');
+  expect(procedures).toContainEqual(expect.objectContaining({ id: 'tally', cannot_run: null }));
+  expect(unavailable).toContainEqual(expect.objectContaining({ id: 'daring' }));
+  expect((await call('autonomy_run_procedure', { proc_id: 'tally', dry_run: true })).ok).toBe(true);
+  expect(story.github.traffic.writes).toEqual([]);
+  expect(await call('autonomy_run_procedure', { proc_id: 'tally' })).toMatchObject({ ok: true, run: { id: 'tally' } });
+  expect(await call('autonomy_run_procedure', { proc_id: 'daring' })).toMatchObject({
+    ok: false,
+    run: { result: 'skipped' },
+  });
+  expect(await refusal('autonomy_run_procedure', { proc_id: 'absent' })).toContain('absent');
 });

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { expect, it, vi } from 'vitest';
 import { scratch } from '../agents/workbench.js';
 import { standIns } from '../cli/stand-ins.js';
+import { answerWith, wishList } from '../fixtures/outlines.js';
 import { Story } from '../scenarios/story.js';
+import { CHORES } from './chores.js';
 import { cliOf, commandLine, start } from './programs.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
@@ -88,6 +90,21 @@ it("takes gh's login, PLATE's spellings and a limit on steps, and tells outcomes
   expect((await plate('autonomy --loop --sleep-seconds 0 --exit-status')).code).toBe(0);
   await story.tick();
   await story.expectDelivered();
+});
+
+it('drafts an Epic and runs procedures, with an exit code for each ending', async () => {
+  const story = await Story.begin({ features: [], approved: false, files: CHORES });
+  const plate = await cliOf(story);
+  story.script(0, `cat <<'END'\n${answerWith(wishList())}\nEND`);
+  expect(await plate('new Let shoppers keep a list')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('plate go'),
+  });
+  expect(story.brief(0)).toContain('Let shoppers keep a list');
+  expect((await plate('procedures list')).stdout).toMatch(/^- daring .*cannot run/m);
+  const codes = [];
+  for (const id of ['tally', 'daring', 'absent']) codes.push((await plate(`procedures run ${id}`)).code);
+  expect(codes).toEqual([0, 3, 2]);
 });
 
 it.each([

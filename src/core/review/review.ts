@@ -32,7 +32,7 @@ const schema = {
   },
 } as const;
 
-const readReview = reader<FromSchema<typeof schema>>(schema);
+export const readReview = reader<FromSchema<typeof schema>>(schema);
 
 /** Asks for one reading of the Features whose text is new, as many as fit in a brief. It may come before approval. */
 export function* reviewSpec(snapshot: Snapshot, epic: Epic): Generator<Move> {

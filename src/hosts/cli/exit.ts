@@ -15,6 +15,6 @@ export const EXIT_HELP = `Exit codes:
   0    it ran
   1    it failed
   2    bad arguments or settings, or no token
-  3    it needs a person (run, loop and reports: only with --exit-status)
+  3    it needs a person (run, loop, plan, status and health: only with --exit-status)
   4    work remains (run and loop: only with --exit-status)
   130  interrupted, with its work saved`;

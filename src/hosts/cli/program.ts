@@ -104,6 +104,27 @@ driver('loop', 'run cycle after cycle', [
   'plate autonomy loop --max-cycles 3 --sleep-seconds 60',
 ]).addOption(new Option('--usual-cycles <n>').hideHelp());
 
+const procedures = program
+  .command('procedures')
+  .description('see or run the scheduled procedures')
+  .addHelpText('after', examples(['plate procedures list', 'plate procedures run cost-rollup']));
+command(
+  procedures,
+  'list',
+  'list them, with their last and next runs',
+  ['plate procedures list --json'],
+  async () => (await import('./procedures.js')).listCommand,
+);
+command(
+  procedures,
+  'run <id>',
+  'run one now, within the tolerance and the budget',
+  ['plate procedures run cost-rollup --dry-run'],
+  async () => (await import('./procedures.js')).runCommand,
+)
+  .option('--risk <tolerance>', 'replace the tolerance for this run: off, low, medium or high')
+  .option(...DRY_RUN);
+
 localCommand(
   program,
   'iterate',

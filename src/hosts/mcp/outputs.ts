@@ -45,6 +45,30 @@ export const CYCLE = having({
   more_ready: flag.describe('Whether another cycle would have work at once'),
 });
 
+const procedure = having({
+  id: text,
+  description: text,
+  cadence: text,
+  risk_level: text,
+  cannot_run: text.nullable(),
+  due: flag,
+  last_run: having({ at: text, result: text }).nullable(),
+  next_run: text.nullable(),
+});
+
+export const PROCEDURES = having({
+  procedures: z.array(procedure),
+  unavailable: z.array(procedure),
+  broken: z.array(having({ id: text, source: text, problem: text })),
+});
+
+export const PROCEDURE_RUN = having({
+  id: text,
+  ok: flag.describe('Whether it ran to its end, applied or dry'),
+  run: having({ result: text, reason: text.optional(), lines: sentences, ...usage }).nullable(),
+  waits: sentences,
+});
+
 const unit = {
   number,
   title: text,

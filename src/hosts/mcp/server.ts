@@ -45,7 +45,7 @@ function serverOf(calls: Calls): McpServer {
   for (const tool of TOOLS) {
     const { name, title, description, effect, input: inputSchema, output: outputSchema } = tool;
     const reads = effect === 'reads';
-    const annotations = { readOnlyHint: reads, idempotentHint: reads, destructiveHint: effect === 'merges' };
+    const annotations = { readOnlyHint: reads, idempotentHint: reads, destructiveHint: effect === 'changes' };
     server.registerTool(name, { title, description, inputSchema, outputSchema, annotations }, (args, context) =>
       answer(calls, tool, args, context),
     );

@@ -17,8 +17,8 @@ export interface Tool {
   name: string;
   title: string;
   description: string;
-  /** `merges` also covers what else cannot be taken back. One that `reads` is given a world that cannot write. */
-  effect: 'reads' | 'adds' | 'merges';
+  /** One that `changes` may merge or close. One that `reads` is given a world that cannot write. */
+  effect: 'reads' | 'adds' | 'changes';
   input: z.ZodType<Arguments>;
   output: z.ZodType;
   run: (call: Call, args: never) => Promise<object>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { COSTS, CYCLE, DRAFT, EPICS, HEALTH, STATUS } from './outputs.js';
+import { COSTS, CYCLE, DRAFT, EPICS, HEALTH, PROCEDURE_RUN, PROCEDURES, STATUS } from './outputs.js';
 import { type Tool, tool } from './tool.js';
 
 const dryRun = z.boolean().optional().describe('Say what would happen, and write and spend nothing.');
@@ -22,7 +22,7 @@ export const TOOLS: readonly Tool[] = [
     title: 'Run one cycle',
     description:
       'Runs one cycle: starts approved work and due procedures within the budget, waits for them, and merges what is green and within the risk tolerance. It may take many minutes. Call it again while more_ready is true.',
-    effect: 'merges',
+    effect: 'changes',
     input: {
       dry_run: dryRun,
       max_steps: positive.nullish().describe('The most things to do. Work that ends is settled all the same.'),
@@ -35,6 +35,34 @@ export const TOOLS: readonly Tool[] = [
       ]);
       return cycleReport(await runCycles(world, {}, { maxCycles: 1, maxSteps: maxSteps ?? undefined, signal, doing }));
     },
+  }),
+  tool({
+    name: 'plate_autonomy_list_procedures',
+    title: 'List procedures',
+    description:
+      'The procedures that may run at the present risk tolerance, with their last and next runs. The others are listed apart, each with why.',
+    effect: 'reads',
+    input: {},
+    output: PROCEDURES,
+    async run({ world }) {
+      const { procedures: all, broken } = await (await import('../../app/procedures.js')).listProcedures(world);
+      return {
+        procedures: all.filter((one) => !one.cannot_run),
+        unavailable: all.filter((one) => one.cannot_run),
+        broken,
+      };
+    },
+  }),
+  tool({
+    name: 'plate_autonomy_run_procedure',
+    title: 'Run a procedure',
+    description:
+      'Runs one procedure now, within the risk tolerance and the budget. It may open or close issues and pull requests.',
+    effect: 'changes',
+    input: { proc_id: z.string().describe('An id from plate_autonomy_list_procedures.'), dry_run: dryRun },
+    output: PROCEDURE_RUN,
+    run: async ({ world, signal }, { proc_id: id }) =>
+      (await import('../../app/procedures.js')).runProcedure(world, id, { signal }),
   }),
   tool({
     name: 'plate_health',
