@@ -1,10 +1,12 @@
 import { keyOf, refusalOf, unlessRefused } from '../core/control/refusals.js';
-import type { Move, Step } from '../core/effects.js';
+import { askPerson, type Move, type Step } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import { apply } from '../core/ledger/entries.js';
 import type { Ledger } from '../core/ledger/ledger.js';
+import { MARKER_FILE } from '../core/merging/candidate.js';
 import { offered } from '../core/merging/govern.js';
 import { judge } from '../core/merging/judge.js';
+import { TURN_ON } from '../core/risk/tolerance.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { SECOND } from '../core/time.js';
 import { mergePull } from '../github/merges.js';
@@ -13,6 +15,12 @@ import { introspect, type Reading } from './introspect.js';
 import type { Ticked } from './tick.js';
 import type { World } from './world.js';
 import { unlessDry } from './writer.js';
+
+const ONLY_MERGES = 'the engine only merges pull requests labelled `auto-merge` and `risk:low`';
+
+function movesOf(snapshot: Snapshot): Move[] {
+  return offered(snapshot).map((candidate) => unlessRefused(snapshot, judge(snapshot, candidate)));
+}
 
 /** Makes a step's merge and nothing else of it. A refusal comes back in a ledger that lasts only for this tick. */
 async function mergeOnly(world: World, snapshot: Snapshot, step: Step, did: string[]): Promise<Ledger> {
@@ -36,22 +44,36 @@ async function mergeOnly(world: World, snapshot: Snapshot, step: Step, did: stri
  */
 export async function markerTick(reading: Reading, did: string[], polls: readonly number[]): Promise<Ticked> {
   const { world, once } = reading;
+  const { reach, maxSteps = Infinity, procedure, draft } = once.run;
+  if (procedure ?? draft) throw new Failure('input', `With only \`${MARKER_FILE}\`, ${ONLY_MERGES}.`, TURN_ON);
+  const unheard =
+    once.commands.length > 0 ? [askPerson(undefined, `${ONLY_MERGES}, and takes no commands`, TURN_ON)] : [];
   const done = new Set<string>();
   let snapshot = await introspect(reading, reading.repository, once.ledger);
   let pauses = [...polls];
   for (;;) {
-    const moves: Move[] = [];
-    for (const candidate of offered(snapshot)) moves.push(unlessRefused(snapshot, judge(snapshot, candidate)));
+    const moves = movesOf(snapshot);
     const next = moves.find((move): move is Step => move.is === 'step' && !done.has(keyOf(move)));
     let { ledger } = snapshot;
-    if (next) {
+    const mayAct = reach !== 'requests' && did.length < maxSteps;
+    if (next && mayAct) {
       ledger = await mergeOnly(world, snapshot, next, did);
       if (ledger === snapshot.ledger) done.add(keyOf(next));
       pauses = [...polls];
     } else {
-      const waits = moves.filter((move) => move.is === 'wait');
-      const pause = waits.some(({ until, doubtful }) => doubtful ?? until === 'soon') ? pauses.shift() : undefined;
-      if (pause === undefined) return { snapshot, before: once.ledger, did, waits, orders: [], runs: [], again: false };
+      const waits = [...unheard, ...moves.filter((move) => move.is === 'wait')];
+      const pause =
+        mayAct && waits.some(({ until, doubtful }) => doubtful ?? until === 'soon') ? pauses.shift() : undefined;
+      if (pause === undefined)
+        return {
+          snapshot,
+          before: once.ledger,
+          did,
+          waits,
+          orders: [],
+          runs: [],
+          again: next !== undefined && !world.dryRun,
+        };
       await world.sleep(pause * SECOND);
     }
     snapshot = await introspect(reading, await readRepository(world.github), ledger);

@@ -100,6 +100,28 @@ describe('a pull request labelled `auto-merge`', () => {
     expect(merged(story)).toEqual(['fix']);
   });
 
+  it('stays open when its head moves during the merge', async () => {
+    const story = await begin();
+    const { stranger, faults } = story.github;
+    const fork = story.github.fork(stranger);
+    const pull = offer(story, 'racing', { by: stranger, fork });
+    const before = () => story.github.writer.setStatus(fork.commit('racing', { 'src/late.mjs': '' }), 'build');
+    faults.add({ match: `PUT /repos/acme/shop/pulls/${pull}/merge`, effect: { before } });
+    await story.tick();
+    expect(merged(story)).toEqual([]);
+    expect(story.waits).toContain('`stranger` pushed after');
+  });
+
+  it('is told when GitHub itself refuses the merge', async () => {
+    const story = await begin();
+    const pull = offer(story, 'barred');
+    const effect = { status: 403, message: 'Resource not accessible by integration' };
+    story.github.faults.add({ match: `PUT /repos/acme/shop/pulls/${pull}/merge`, effect });
+    await story.tick();
+    expect(story.comments(pull)).toEqual([expect.stringContaining('not accessible')]);
+    await story.expectAtRest();
+  });
+
   it('is neither merged nor answered at `off`', async () => {
     const story = await begin({ autonomy: { risk_tolerance: 'off' } });
     offer(story, 'fine');

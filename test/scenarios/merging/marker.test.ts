@@ -105,6 +105,7 @@ it("makes PLATE's merges with only the marker file, less those that an invariant
     expect(plateMerges(pull), pull.branch).toBe(true);
     expect(waits.find(({ issue }) => issue === pull.number)?.reason).toContain(pull.stricter);
   }
+  expect(story.waits).toContain('takes no commands');
   expect(otherWrites(story)).toEqual([]);
   await story.expectAtRest();
 }, 120_000);
@@ -116,6 +117,16 @@ it('needs no lease: two ticks at once merge once, and a dry run merges nothing',
   expect(story.github.traffic.writes).toEqual([]);
   await Promise.all([story.tick(), tick(story.connect(), { reach: 'admit' })]);
   expect([merged(story), otherWrites(story)]).toEqual([['fix'], []]);
+});
+
+it('keeps to what a run was asked for', async () => {
+  const story = await begin({ autonomy: null, files: MARKER });
+  for (const branch of ['one', 'two']) offer(story, branch);
+  await expect(story.tick({ procedure: { id: 'cost-rollup', request: '1' } })).rejects.toThrow('only merges');
+  await story.tick({ reach: 'requests' });
+  expect(merged(story)).toEqual([]);
+  expect((await story.tick({ maxSteps: 1 })).again).toBe(true);
+  expect([merged(story), otherWrites(story)]).toEqual([['one'], []]);
 });
 
 it.each([
