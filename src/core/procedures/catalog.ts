@@ -4,7 +4,7 @@ import { parseFile } from '../config/files.js';
 import { explain, Failure } from '../failure.js';
 import { fileReader } from '../schema.js';
 import { quote } from '../text.js';
-import { ID_PATTERN, procedureSchema } from './schema.js';
+import { procedureSchema } from './schema.js';
 
 export const PROCEDURES_FOLDER = '.agentic/procedures';
 const MAX_FILES = 50;
@@ -61,17 +61,18 @@ function parse({ name, text }: ProcedureFile, where: string): unknown {
   return parseFile(text, where, /\.ya?ml$/i.test(name) ? 'yaml' : 'json');
 }
 
-/** The id that a file was most likely meant to have, whether or not it parses. */
-function likelyId({ name, text = '' }: ProcedureFile): string {
-  const [, written = ''] =
-    /(?:^|[{,])\s?["']?id["']?\s*:\s*["']?([\w-]+)/m.exec(text.slice(0, MAX_CHARACTERS).replace(/[^\S\n]+/g, ' ')) ??
-    [];
-  return (new RegExp(ID_PATTERN).test(written) ? written : name.replace(/\.\w+$/, '')).toLowerCase();
+/** The id that a file which cannot be used was most likely meant to have: a built-in's, if it names one. */
+function likelyId({ name, text = '' }: ProcedureFile, builtIns: readonly { id: string }[]): string {
+  const written = [
+    ...text.slice(0, MAX_CHARACTERS).matchAll(/(?:^|[{,])([ \t\uFEFF]{0,40})["'“]?id["'”]? ?: ?["'“]?([\w-]{1,64})/gm),
+  ];
+  const outermost = written.toSorted((a, b) => (a[1] ?? '').length - (b[1] ?? '').length)[0]?.[2]?.toLowerCase();
+  const stem = name.replace(/\.\w+$/, '').toLowerCase();
+  return [outermost, stem].find((id) => builtIns.some((one) => one.id === id)) ?? outermost ?? stem;
 }
 
 function readFile(file: ProcedureFile, index: number, builtIns: readonly { id: string }[]): Procedure | Broken {
   const source = `${PROCEDURES_FOLDER}/${file.name}`;
-  const id = likelyId(file);
   try {
     if (index >= MAX_FILES)
       throw new Failure('input', `${quote(source)} is past the limit of ${MAX_FILES} procedures.`);
@@ -81,7 +82,7 @@ function readFile(file: ProcedureFile, index: number, builtIns: readonly { id: s
     const base = Object.hasOwn(value as object, 'steps') ? undefined : builtIns.find((one) => one.id === own.id);
     return base ? procedureOf({ ...base, ...(value as object) }, source) : own;
   } catch (error) {
-    return { id, source, problem: explain(error) };
+    return { id: likelyId(file, builtIns), source, problem: explain(error) };
   }
 }
 

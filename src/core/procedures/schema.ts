@@ -1,7 +1,5 @@
 import { RISKS } from '../risk/levels.js';
 
-export const ID_PATTERN = '^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$';
-
 const name = { type: 'string', minLength: 1, maxLength: 100 } as const;
 
 const step = {
@@ -31,7 +29,7 @@ export const procedureSchema = {
     id: {
       title: 'up to 64 letters, digits, hyphens and underscores',
       type: 'string',
-      pattern: ID_PATTERN,
+      pattern: '^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$',
       description: 'Its name. A file replaces the built-in with the same id.',
     },
     description: { type: 'string', default: '' },

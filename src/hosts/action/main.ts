@@ -14,7 +14,7 @@ import { interruption } from '../interruption.js';
 import { logLine } from '../log-line.js';
 import { type ActionInputs, readInputs } from './inputs.js';
 import { runnerKit } from './kit.js';
-import { uploadLogs } from './run-logs.js';
+import { showRuns } from './procedure-runs.js';
 
 const upload: Upload = async (name, files, folder, retentionDays) => {
   // Only a work job needs this client, and it is most of the bundle.
@@ -29,7 +29,7 @@ async function conclude(world: World, ticked: Ticked): Promise<void> {
   );
   setOutput('report', tickReport(ticked));
   if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(tickSummary(ticked, world.dryRun)).write();
-  await uploadLogs(ticked.runs, upload);
+  await showRuns(ticked.runs, world.say, upload);
   // The schedule still comes, so a run that cannot be started fails nothing that is under way.
   if (ticked.again)
     await wake(world).catch((error: unknown) => {
