@@ -49,10 +49,12 @@ test('a run has one comment and its findings one issue each, though replies are 
     { id: 'two', cadence: 'weekly', steps },
   ]);
   const { github } = story;
-  github.faults.add({ match: /POST .*\/issues$/, effect: 'drop-reply' });
-  github.faults.add({ match: 'addDiscussionComment', effect: 'drop-reply' });
+  const faults = [/POST .*\/issues$/, /addDiscussionComment/].map((match) =>
+    github.faults.add({ match, effect: 'drop-reply' }),
+  );
   const rival = tick(story.connect(github.tokens.app), { reach: 'admit' });
   const runs = [...(await story.tick()).runs, ...(await rival).runs, ...(await story.tick()).runs];
+  expect(faults.map(({ hits }) => hits)).toEqual([1, 1]);
   expect(problems(story)).toHaveLength(2);
   expect([runsOf(story, 'one').length, runsOf(story, 'two').length]).toEqual([1, 1]);
   expect(runsOf(story, 'one')[0]).toMatch(
