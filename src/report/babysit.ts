@@ -6,6 +6,7 @@ import { fit, paragraphs } from './fit.js';
 import { listSection } from './waits.js';
 
 const BRIEF_BYTES = 40_000;
+const BRIEF_REMARKS = 20;
 
 /** A remark that stays open, and a clause that says why. */
 export interface Left {
@@ -27,7 +28,7 @@ function remarkText(remark: Remark): string {
 /** As many remarks as one brief has room for. The rest wait for the next repair. */
 export function briefable(remarks: readonly Remark[]): Remark[] {
   let room = BRIEF_BYTES;
-  return remarks.filter((remark) => (room -= Buffer.byteLength(remarkText(remark))) >= 0);
+  return remarks.slice(0, BRIEF_REMARKS).filter((remark) => (room -= Buffer.byteLength(remarkText(remark))) >= 0);
 }
 
 export function feedbackBrief(pull: number, title: string, remarks: readonly Remark[]): string {

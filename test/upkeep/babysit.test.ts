@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { isUnanswered, type ReviewedPull, whyHandsOff } from '../../src/core/babysit/consent.js';
 import { claimedIn, inScope, type Lines, type Remark, remarkOf } from '../../src/core/babysit/feedback.js';
+import { isOffLimits } from '../../src/core/babysit/paths.js';
 import { NOT_BABYSAT, type Pushed, pushedIn, readRecord } from '../../src/core/babysit/record.js';
 import { applyEdits, type Edit, editOf, isContested, suggestionsIn } from '../../src/core/babysit/suggestions.js';
 import { babysitComment, babysitMessage } from '../../src/report/babysit.js';
@@ -71,6 +72,19 @@ describe('a suggestion', () => {
     ['<!-- start -->\n```suggestion\n<!-- x -->\n```', [['<!-- x -->']]],
     ['```suggestion\nx', []],
   ])('is found only where a reader sees one: %j', (body, found) => expect(suggestionsIn(body)).toEqual(found));
+});
+
+it.each([
+  ['src/cart.ts', [false, false, false]],
+  ['package.json', [true, false, false]],
+  ['src/auth/login.ts', [true, true, false]],
+  ['.github/workflows/ci.yml', [true, true, true]],
+  ['docs/CURRENT.md', [true, true, true]],
+  ['src/Secrets.ts', [true, true, true]],
+  ['legal/terms.txt', [true, true, true]],
+])('keeps off %s at low, medium and high: %j', (path, expected) => {
+  const engine = { protected_paths: ['legal'], risk_rules: [] };
+  expect((['low', 'medium', 'high'] as const).map((most) => isOffLimits(path, engine, most))).toEqual(expected);
 });
 
 describe('feedback', () => {

@@ -1,18 +1,9 @@
-import { protectedAmong } from '../risk/protected.js';
 import type { Lines, Remark } from './feedback.js';
 
 /** For the lines that one suggestion replaces, and for those that it puts there. */
 export const MOST_LINES = 20;
 const MOST_CHARACTERS = 4000;
 const CONTEXT = 2;
-
-/** PLATE's list, with what else decides how code is built or fetched. */
-const SENSITIVE =
-  /(agents|spec|current)\.md|\.plate|credentials|secret|id_rsa|\.env|pyproject\.toml|^\.github\/|(^|\/)\.git(modules|attributes)$/i;
-
-export function isSensitive(path: string, added: readonly string[]): boolean {
-  return SENSITIVE.test(path) || protectedAmong([path], added).length > 0;
-}
 
 /**
  * The lines of each `suggestion` block that a reader of the comment sees. The Markdown parser will not do here: it

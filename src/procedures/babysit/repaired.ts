@@ -1,9 +1,10 @@
 import { claimedIn, type Remark } from '../../core/babysit/feedback.js';
-import { isSensitive } from '../../core/babysit/suggestions.js';
+import { isOffLimits } from '../../core/babysit/paths.js';
+import { MATRIX } from '../../core/risk/matrix.js';
 import { list, quote } from '../../core/text.js';
 import type { Answer, Unanswered } from '../../core/work/errand.js';
 import { changesLines } from '../../git/edits.js';
-import type { Inspection } from '../inspection.js';
+import type { Context } from '../tool.js';
 
 export type Repaired =
   | { commit: string; addressed: Remark[] }
@@ -15,7 +16,7 @@ export type Repaired =
  * names no remarks, the very lines must have.
  */
 async function addressedBy(
-  { mirror }: Inspection,
+  { mirror }: Context,
   message: string,
   { base, paths }: NonNullable<Answer['change']>,
   commit: string,
@@ -33,7 +34,7 @@ async function addressedBy(
 
 /** Whether an agent's answer may be pushed onto `head`, and what it then addresses. */
 export async function judgeRepair(
-  inspection: Inspection,
+  context: Context,
   head: string,
   remarks: readonly Remark[],
   answer: Answer | Unanswered,
@@ -43,10 +44,14 @@ export async function judgeRepair(
   const refuse = (why: string): Repaired => ({ why, cause: 'agent' });
   if (!change) return refuse(`the agent changed nothing, and said ${quote(message, 300)}`);
   if (change.base !== head) return { why: 'the branch moved while the agent worked', cause: 'moved' };
-  const touched = change.paths.filter((path) => isSensitive(path, inspection.snapshot.config.engine.protected_paths));
+  if (remarks.length === 0)
+    return { why: 'its remarks were resolved or changed while the agent worked', cause: 'moved' };
+  const touched = change.paths.filter((path) =>
+    isOffLimits(path, context.snapshot.config.engine, MATRIX[context.tolerance].delegation),
+  );
   if (!change.commit || touched.length > 0)
     return refuse(`it changes what only a person may (${list(touched.map((path) => quote(path, 60)))})`);
   if (change.shortfall !== undefined) return refuse(change.shortfall);
   if (claimedIn(message)?.length === 0) return refuse('the agent says that its change addresses no remark');
-  return { commit: change.commit, addressed: await addressedBy(inspection, message, change, change.commit, remarks) };
+  return { commit: change.commit, addressed: await addressedBy(context, message, change, change.commit, remarks) };
 }

@@ -1,8 +1,10 @@
 import { isUnanswered } from '../../core/babysit/consent.js';
 import { isActionable, type Remark } from '../../core/babysit/feedback.js';
+import { isOffLimits } from '../../core/babysit/paths.js';
 import { type Babysat, isRecorded, type Pushed, pushedIn, withPushed } from '../../core/babysit/record.js';
-import { isSensitive, suggests } from '../../core/babysit/suggestions.js';
+import { suggests } from '../../core/babysit/suggestions.js';
 import { type Effect, type Step, step } from '../../core/effects.js';
+import type { Tolerance } from '../../core/risk/levels.js';
 import { MATRIX } from '../../core/risk/matrix.js';
 import { count } from '../../core/text.js';
 import type { UpkeepWrite } from '../../core/upkeep/writes.js';
@@ -23,8 +25,9 @@ export function openRemarks({ snapshot }: Context, { remarks, record }: Visit): 
   return remarks.filter((remark) => isActionable(remark, scope) && !record.done.includes(remark.key));
 }
 
-function isBarred({ snapshot }: Context, { path }: Remark): boolean {
-  return path !== undefined && isSensitive(path, snapshot.config.engine.protected_paths);
+/** Nothing tests a suggestion, so at every tolerance it may touch only what is of low risk. */
+function isBarred({ snapshot }: Context, { path }: Remark, most: Tolerance = 'low'): boolean {
+  return path !== undefined && isOffLimits(path, snapshot.config.engine, most);
 }
 
 function unrecorded({ pull, record }: Visit): Pushed | undefined {
@@ -38,7 +41,10 @@ export function forAgent(context: Context, visit: Visit): Remark[] {
   const capped = record.repairs >= context.snapshot.config.engine.max_attempts;
   if (MATRIX[context.tolerance].babysitting !== 'repairs' || capped || unrecorded(visit)) return [];
   const fresh = openRemarks(context, visit).filter(
-    (remark) => !isBarred(context, remark) && !record.tried.includes(remark.key) && isUnanswered(pull, remark),
+    (remark) =>
+      !isBarred(context, remark, MATRIX[context.tolerance].delegation) &&
+      !record.tried.includes(remark.key) &&
+      isUnanswered(pull, remark),
   );
   return fresh.every(suggests) ? [] : briefable(fresh);
 }

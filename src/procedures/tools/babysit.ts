@@ -1,7 +1,7 @@
 import type { Step } from '../../core/effects.js';
 import { MATRIX } from '../../core/risk/matrix.js';
 import { count, issueList } from '../../core/text.js';
-import { feedbackBrief } from '../../report/babysit.js';
+import { askForRepair } from '../babysit/errands.js';
 import { forAgent, openRemarks, tend } from '../babysit/tend.js';
 import { PULLS_READ, readRounds } from '../babysit/visit.js';
 import type { Tool } from '../tool.js';
@@ -48,31 +48,20 @@ export const babysit: Tool<{ act: boolean; max_repairs: number }> = {
       .filter((visit) => context.applies && forAgent(context, visit).length > 0)
       .sort((a, b) => Number(a.record.stalled ?? false) - Number(b.record.stalled ?? false))
       .slice(0, most)
-      .map((visit) => {
-        const { number, title, head } = visit.pull;
-        const asked = forAgent(context, visit);
-        // The key does not name the head, so an answer for an earlier one is still counted against the cap.
-        const answer = context.ask({
-          key: `pull-${number}`,
-          kind: 'change',
-          what: `the repair of pull request #${number}`,
-          brief: feedbackBrief(number, title, asked),
-          issue: number,
-          at: { name: visit.branch, oid: head },
-        });
-        return { visit, repair: answer && { asked, answer } };
-      });
-    if (repairs.some(({ repair }) => !repair)) return { report };
+      .map((visit) => ({ visit, ...askForRepair(context, visit, forAgent(context, visit)) }));
+    if (repairs.some(({ answer }) => !answer)) return { report };
 
-    const others = visits.filter((visit) => !repairs.some((one) => one.visit === visit));
     const steps: Step[] = [];
-    for (const { visit, repair } of [...repairs, ...others.map((other) => ({ visit: other, repair: undefined }))]) {
-      if (steps.length === MOST_TENDED)
-        return {
-          report: [...report, `A run sees to ${MOST_TENDED} pull requests; the rest wait for the next.`],
-          steps,
-        };
-      const step = await tend(context, visit, repair);
+    for (const visit of new Set([...repairs.map((repair) => repair.visit), ...visits])) {
+      if (steps.length === MOST_TENDED) {
+        report.push(`A run sees to ${MOST_TENDED} pull requests; the rest wait for the next.`);
+        break;
+      }
+      const { remarks: asked = [], answer, started } = repairs.find((repair) => repair.visit === visit) ?? {};
+      // The lack of an agent or of budget is no news for a pull request's readers.
+      if (answer && 'reason' in answer && !started)
+        report.push(`#${visit.pull.number} was not repaired: ${answer.reason}.`);
+      const step = await tend(context, visit, answer && started ? { asked, answer } : undefined);
       if (step) steps.push(step);
     }
     return { report, steps };

@@ -10,6 +10,7 @@ import { bullets } from '../../report/waits.js';
 import type { Tool } from '../tool.js';
 
 const DELETIONS = 50;
+const IDLE = 'idle-branches';
 
 async function historyOf(mirror: Mirror, target: string): Promise<TargetHistory> {
   await mirror.fetch(target);
@@ -24,7 +25,7 @@ function idleFinding(idle: readonly Fate[], days: number): Finding {
     ({ branch, why }) => `${quote(branch.name)}, last commit ${dayOf(branch.committedAt)}: ${why}.`,
   );
   return {
-    key: 'idle-branches',
+    key: IDLE,
     title: 'Decide what becomes of idle branches',
     body: fit(
       paragraphs(
@@ -64,7 +65,7 @@ export const staleBranches: Tool<{ keep: string[]; idle_days: number }> = {
     const branches = await readBranches(github);
     const partial = branches.length >= BRANCHES_READ ? [`Only the first ${BRANCHES_READ} branches were read.`] : [];
     const free = unclaimed(snapshot, branches, repository.pulls, keep);
-    if (free.length === 0) return { report: ['Every branch is in use.', ...partial] };
+    if (free.length === 0) return { report: ['Every branch is in use.', ...partial], cleared: [IDLE] };
     const history = await historyOf(mirror, snapshot.target.oid);
     const fates = (await readPasts(github, free)).map((branch) => fateOf(branch, history));
     const merged = fates.filter((fate) => fate.merged);
@@ -82,6 +83,7 @@ export const staleBranches: Tool<{ keep: string[]; idle_days: number }> = {
         ...partial,
       ],
       findings: idle.length > 0 ? [idleFinding(idle, days)] : [],
+      cleared: idle.length > 0 ? [] : [IDLE],
       steps: merged.slice(0, DELETIONS).map(({ branch: { name, oid }, why }) =>
         step(undefined, `Deleted the branch ${quote(name)} at ${oid}: ${why}.`, {
           kind: 'deleteBranch',
