@@ -20,6 +20,11 @@ function placeOf({ path, lines, comments }: Remark): string {
   return quote(path, 100) + (first ? (first === last ? ` line ${first}` : ` lines ${first} to ${last}`) : '');
 }
 
+/** By its lines as they were first numbered, so that no push changes what our comment says. */
+function firstPlaceOf(remark: Remark): string {
+  return placeOf({ ...remark, lines: remark.origin?.lines });
+}
+
 function remarkText(remark: Remark): string {
   const said = remark.comments.map(({ author, body }) => `${quote(author)} wrote:\n\n${visibleText(body).trim()}`);
   return fit(paragraphs(`## Remark ${remark.key}, on ${placeOf(remark)}`, ...said), 8000);
@@ -47,7 +52,7 @@ export function babysitMessage(pull: number, pushed: Pushed, conventional: boole
 
 /** `remarks` are those that are still open, which after a restart may be fewer than were addressed. */
 export function pushedSentence({ by, done }: Pushed, remarks: readonly Remark[]): string {
-  const places = list(remarks.filter(({ key }) => done.includes(key)).map(placeOf));
+  const places = list(remarks.filter(({ key }) => done.includes(key)).map(firstPlaceOf));
   const where = places && ` (${places})`;
   return by === 'suggestions'
     ? `Applied ${count(done.length, 'suggestion')}${where}.`
@@ -60,7 +65,7 @@ export function babysitComment(record: Babysat, left: readonly Left[], identity:
     ...listSection('Done about review feedback', record.history),
     ...listSection(
       'Left for a person',
-      left.map(({ remark, why }) => `On ${placeOf(remark)}: ${why}.`),
+      left.map(({ remark, why }) => `On ${firstPlaceOf(remark)}: ${why}.`),
     ),
     pushed && 'Pull before you push again.',
     pushed &&

@@ -18,15 +18,23 @@ type Of<Kind> = Extract<UpkeepWrite, { kind: Kind }>;
 
 async function addCommit(world: World, snapshot: Snapshot, write: Of<'addCommit'>): Promise<void> {
   const { mirror } = world;
-  const { pull, branch, head, change } = write;
-  await mirror.fetch(head, ...('commit' in change ? [change.commit] : []));
-  const tree = await ('commit' in change ? treeOf(mirror, change.commit) : editTree(mirror, head, change.files));
-  const message = babysitMessage(pull, write.pushed, await usesConventional(mirror, snapshot));
-  const commit = await commitTree(mirror, tree, head, message, write.at);
+  const { pull, branch, head, at, additions } = write;
+  await mirror.fetch(head, ...additions.flatMap(({ change }) => ('commit' in change ? change.commit : [])));
+  const conventional = await usesConventional(mirror, snapshot);
+  let commit = head;
+  for (const { pushed, change } of additions) {
+    const tree = await ('commit' in change ? treeOf(mirror, change.commit) : editTree(mirror, commit, change.files));
+    commit = await commitTree(mirror, tree, commit, babysitMessage(pull, pushed, conventional), at);
+  }
   if (!snapshot.rules.signatures) return push(mirror, { kind: 'push', branch, commit, expected: head });
   // One unsigned commit would keep the pull request from merging.
   try {
-    const saved = { head: await keep(mirror, pull, commit), tree, base: head, on: branch };
+    const saved = {
+      head: await keep(mirror, pull, commit),
+      tree: await treeOf(mirror, commit),
+      base: head,
+      on: branch,
+    };
     const entry = await sign(world, { kind: 'sign', issue: pull, saved });
     const signed = entry.kind === 'item' ? entry.set?.saved?.head : undefined;
     await push(mirror, { kind: 'push', branch, commit: signed ?? commit, expected: head });

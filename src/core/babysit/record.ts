@@ -71,8 +71,17 @@ export function pushedIn(pull: number, message: string): Pushed | undefined {
     : undefined;
 }
 
-export function isRecorded({ done, tried }: Babysat, pushed: Pushed): boolean {
-  return pushed.done.every((key) => done.includes(key)) && pushed.tried.every((key) => tried.includes(key));
+/** What our last push did that the record lacks. A push is a repair, suggestions, or both in that order. */
+export function unrecorded(
+  { number, commits }: { number: number; commits: readonly { message: string }[] },
+  { done, tried }: Babysat,
+): Pushed[] {
+  return commits
+    .flatMap(({ message }) => pushedIn(number, message) ?? [])
+    .slice(-2)
+    .filter(
+      (pushed) => pushed.done.some((key) => !done.includes(key)) || pushed.tried.some((key) => !tried.includes(key)),
+    );
 }
 
 export function withPushed(record: Babysat, { by, done, tried }: Pushed, sentence: string): Babysat {

@@ -7,7 +7,7 @@ import { changesLines } from '../../git/edits.js';
 import type { Context } from '../tool.js';
 
 export type Repaired =
-  | { commit: string; addressed: Remark[] }
+  | { commit: string; paths: string[]; addressed: Remark[] }
   /** `cause` says whose fault it was: only after the agent's own is a remark not shown to it again. */
   | { why: string; cause: 'agent' | 'moved' | 'unstarted' };
 
@@ -53,5 +53,9 @@ export async function judgeRepair(
     return refuse(`it changes what only a person may (${list(touched.map((path) => quote(path, 60)))})`);
   if (change.shortfall !== undefined) return refuse(change.shortfall);
   if (claimedIn(message)?.length === 0) return refuse('the agent says that its change addresses no remark');
-  return { commit: change.commit, addressed: await addressedBy(context, message, change, change.commit, remarks) };
+  return {
+    commit: change.commit,
+    paths: change.paths,
+    addressed: await addressedBy(context, message, change, change.commit, remarks),
+  };
 }

@@ -1,8 +1,9 @@
 import type { Step } from '../../core/effects.js';
 import { MATRIX } from '../../core/risk/matrix.js';
-import { count, issueList } from '../../core/text.js';
+import { count, issueList, list } from '../../core/text.js';
 import { askForRepair } from '../babysit/errands.js';
-import { forAgent, openRemarks, tend } from '../babysit/tend.js';
+import { forAgent, openRemarks } from '../babysit/remarks.js';
+import { tend } from '../babysit/tend.js';
 import { PULLS_READ, readRounds } from '../babysit/visit.js';
 import type { Tool } from '../tool.js';
 
@@ -36,7 +37,7 @@ export const babysit: Tool<{ act: boolean; max_repairs: number }> = {
       return open > 0 ? `#${visit.pull.number} (${count(open, 'remark')})` : [];
     });
     const report = [
-      waiting.length > 0 ? `Open feedback: ${waiting.join(', ')}.` : 'No pull request has feedback to act on.',
+      waiting.length > 0 ? `Open feedback: ${list(waiting)}.` : 'No pull request has feedback to act on.',
       ...[...spared].map(([why, pulls]) => `Kept off ${issueList(pulls)}: ${why}.`),
       ...(context.repository.pulls.length > PULLS_READ
         ? [`Only the newest ${PULLS_READ} pull requests were read.`]

@@ -49,21 +49,21 @@ it("at low applies writers' safe suggestions, signed, and nothing else", async (
       /^<!-- plate-pr-babysit -->[^]*Applied 1 suggestion[^]*the same lines[^]*only a person may change/,
     ),
   ]);
-  await runNow(story, ID);
   await expectNothingNew(story, ID);
 });
 
 it('at medium repairs, resolves only what was addressed, and finishes after dying between its writes', async () => {
   const story = await begin();
   const { admin, writer, stranger, faults } = story.github;
-  const pull = openWith(story, 'words', { 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  const pull = openWith(story, 'words', { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' });
   review(admin, pull, [
     { path: 'a.txt', line: 1, body: 'Shout it.' },
     { path: 'b.txt', line: 1, body: 'Why this?' },
+    { path: 'c.txt', line: 1, body: suggestion('C') },
   ]);
   reply(stranger, threads(story, pull)[0]?.id, 'CANARY');
   review(stranger, pull, [{ path: 'a.txt', line: 1, body: 'CANARY' }], 'REQUEST_CHANGES');
-  // It claims both remarks, and acts on one.
+  // It claims every remark, and acts on one.
   story.script(pull, `echo A > a.txt; echo Addressed: $(grep -o 'Remark [0-9a-f]*' "$folder/${pull}.brief")`);
   const fault = faults.add({ match: 'resolveReviewThread', effect: 'drop-request' });
   await story.tick({ procedure: { id: ID, request: 'first' } });
@@ -76,8 +76,9 @@ it('at medium repairs, resolves only what was addressed, and finishes after dyin
   expect(story.agentRuns).toEqual([`change ${pull}`]);
   expect(story.brief(pull)).toMatch(/Shout it\.[^]*Why this\?/);
   expect(story.brief(pull)).not.toMatch(/CANARY|stranger|late remark/);
-  expect([writer.file('a.txt', 'words'), writer.pull(pull).commits]).toEqual(['A\n', 2]);
-  expect(resolved(story, pull)).toEqual([true, false, false, false]);
+  expect(writer.files('words')).toMatchObject({ 'a.txt': 'A\n', 'b.txt': 'b\n', 'c.txt': 'C\n' });
+  expect(writer.pull(pull).commits).toBe(3);
+  expect(resolved(story, pull)).toEqual([true, false, true, false, false]);
   expect(story.comments(pull)).toEqual([
     expect.stringMatching(/addresses 1 remark[^]*`b.txt` line 1: the agent did not/),
   ]);
