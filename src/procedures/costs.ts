@@ -22,8 +22,17 @@ function meteredIn(ledger: Ledger): Metered {
   return { all, epics: under('epic:'), procedures: under('procedure:') };
 }
 
-/** Each issue's last report in the latest comments, and the comments whose reports never count. */
-async function harvest({ github, isOurs }: Inspection) {
+interface Harvest {
+  /** Each issue's last report. */
+  found: UsageReport[];
+  /** The addresses of comments whose reports never count. */
+  barred: Set<string>;
+  unreadable: number[];
+  /** Whether every comment was searched. */
+  whole: boolean;
+}
+
+async function harvest({ github, isOurs }: Inspection): Promise<Harvest> {
   const { comments, whole } = await readLatestComments(github);
   const found = new Map<number, UsageReport>();
   const barred = new Set<string>();

@@ -16,7 +16,7 @@ export interface Left {
 
 function placeOf({ path, lines, comments }: Remark): string {
   if (path === undefined) return `the review by ${quote(comments[0]?.author ?? '', 50)}`;
-  const [first, last] = lines ?? [];
+  const [first, last] = lines ?? [0, 0];
   return quote(path, 100) + (first ? (first === last ? ` line ${first}` : ` lines ${first} to ${last}`) : '');
 }
 
