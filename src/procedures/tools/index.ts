@@ -2,6 +2,7 @@ import type { Tool } from '../tool.js';
 import { agent } from './agent.js';
 import { binaryHygiene } from './binary-hygiene.js';
 import { contemplation } from './contemplation.js';
+import { babysit } from './babysit.js';
 import { costs, updateCostsMd } from './costs.js';
 import { drift } from './drift.js';
 import { goalsRefresh } from './goals-refresh.js';
@@ -9,6 +10,7 @@ import { health } from './health.js';
 import { informationAudit } from './information-audit.js';
 import { planEpic } from './plan-epic.js';
 import { releaseReadiness } from './release-readiness.js';
+import { staleBranches } from './stale-branches.js';
 
 /** Every tool that a step may call. */
 export const TOOLS: readonly Tool[] = [
@@ -23,6 +25,8 @@ export const TOOLS: readonly Tool[] = [
   informationAudit,
   releaseReadiness,
   // Upkeep.
+  babysit,
+  staleBranches,
   costs,
   updateCostsMd,
   // Planning.
