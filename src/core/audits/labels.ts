@@ -52,7 +52,7 @@ export function registeredLabels(text: string): string[] | undefined {
   const document = parseDocument(text, { schema: 'failsafe' });
   if (document.errors.length > 0) return undefined;
   const root = document.toJS({ maxAliasCount: -1 }) as { labels?: unknown } | null;
-  const all: unknown = Array.isArray(root) ? root : root?.labels;
+  const all = Array.isArray(root) ? root : root?.labels;
   return (Array.isArray(all) ? (all as ({ name?: unknown; delete?: unknown } | null)[]) : []).flatMap((label) =>
     typeof label?.name === 'string' && label.delete !== 'true' ? label.name : [],
   );

@@ -1,5 +1,3 @@
-import { posix } from 'node:path';
-
 /** Whether a file or folder is in the repository. */
 export type Exists = (path: string) => boolean;
 
@@ -9,11 +7,14 @@ const FILE_OR_FOLDER = /(\.[a-z]\w{0,8}|\/)$/i;
 /** Built or installed, and so in no tree. */
 const UNTRACKED = /(^|\/)(node_modules|dist|build|out|target|coverage)\//;
 
-function decoded(link: string): string {
+/** Where a link on the page at `from` leads, if that is within the repository. */
+function resolved(link: string, from: string): string[] {
+  const root = 'https://repository.invalid/root/';
   try {
-    return decodeURI(link);
+    const { href } = link.startsWith('/') ? new URL(`.${link}`, root) : new URL(link, root + from);
+    return href.startsWith(root) && href !== root ? [decodeURIComponent(href.slice(root.length))] : [];
   } catch {
-    return link;
+    return [];
   }
 }
 
@@ -30,10 +31,9 @@ export function spannedPaths(text: string): string[] {
  */
 export function deadPaths(text: string, from: string, exists: Exists): string[] {
   const linked = [...text.matchAll(LINK)]
-    .map(([, link = '']) => decoded(link))
-    .filter((link) => !/^([a-z][\w+.-]*:|\/\/)/i.test(link) && FILE_OR_FOLDER.test(link))
-    .map((link) => (link.startsWith('/') ? link.slice(1) : posix.join(posix.dirname(from), link)))
-    .filter((path) => path !== '' && !path.startsWith('../') && path !== './');
+    .map(([, link = '']) => link)
+    .filter((link) => !link.startsWith('//') && FILE_OR_FOLDER.test(link))
+    .flatMap((link) => resolved(link, from));
   const spanned = spannedPaths(text).filter((path) => exists(path.split('/')[0] ?? ''));
   return [...new Set([...linked, ...spanned])].filter(
     (path) => !UNTRACKED.test(path) && !exists(path.replace(/\/$/, '')),

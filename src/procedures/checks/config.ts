@@ -1,4 +1,5 @@
 import { parseWtf } from '../../core/config/config.js';
+import { engine } from '../../core/config/options.js';
 import { Failure } from '../../core/failure.js';
 import { count, list, quote } from '../../core/text.js';
 import type { Inspection } from '../inspection.js';
@@ -8,16 +9,12 @@ function* problemsOf({ repository, snapshot: { config } }: Inspection): Generato
   if (repository.plate === undefined)
     yield { kind: 'no-config', message: 'The default branch has no `.plate`.', fix: 'Run `plate init`.' };
   // PLATE lets unknown keys pass at the top of the file, so ours are silently ignored there.
-  const stray = Object.keys(config).filter(
-    (key) =>
-      !['autonomy', 'engine'].includes(key) &&
-      [...Object.keys(config.autonomy), 'risk_tolerance', 'autonomy', 'engine'].includes(key.toLowerCase()),
-  );
+  const stray = Object.keys(config).filter((key) => Object.hasOwn(engine.properties, key));
   if (stray.length > 0)
     yield {
       kind: 'stray-keys',
       message: `At the top of \`.plate\`, ${list(stray.map((key) => quote(key)))} has no effect.`,
-      fix: 'Settings go under `autonomy` or `engine`, in lower case.',
+      fix: 'Move it into `engine`.',
     };
   const { hold_tokens: hold } = config.engine;
   const { daily, per_cycle: cycle, action } = config.autonomy.token_budget;

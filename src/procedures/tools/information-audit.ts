@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.js';
 import type { Gap } from '../../core/goals/gaps.js';
 import type { Goals } from '../../core/goals/goals.js';
 import { judgedGaps, outcomeKey } from '../../core/goals/judgement.js';
+import { errandsPrefix } from '../../core/procedures/record.js';
 import { count, digest, quote } from '../../core/text.js';
 import { auditBrief, type Lens, questionFinding } from '../../report/audit.js';
 import { MOST_QUESTIONS, toAsk } from '../asked.js';
@@ -43,12 +44,28 @@ async function inputsOf(context: Context, goals: Goals, { scope, role }: Lens): 
   return digest([goals.sections, overviews, [...folders].sort(), scope, role]);
 }
 
+/** PLATE's own drift procedure also audits, and the same inputs are paid for once. */
+function isJudgedElsewhere({ snapshot: { ledger }, procedure }: Context, memo: string): boolean {
+  const others = Object.entries(ledger.procedures ?? {}).filter(([id]) => id !== procedure.id);
+  const held = Object.values(ledger.holds).flatMap(({ errand }) => errand?.key ?? []);
+  const errands = [...held, ...Object.keys(ledger.errands ?? {})].filter((key) => key.endsWith(`/${memo}`));
+  return others.some(
+    ([id, { memos = {}, current }]) =>
+      Object.values(memos).includes(memo) ||
+      (current && errands.some((key) => key.startsWith(errandsPrefix(id, current)))),
+  );
+}
+
 async function judge(context: Context, goals: Goals, asked: ReadonlySet<string>, lens: Lens): Promise<Judged> {
   const outcomes = goals.outcomes.filter((outcome) => !asked.has(outcomeKey(outcome)));
   if (outcomes.length === 0 || lens.most === 0) return { gaps: [] };
   const memo = await inputsOf(context, goals, lens);
-  if (memo === context.memo)
-    return { gaps: [], says: 'The agent has already compared these Goals with the repository.' };
+  // A failure is remembered under another name, so that it does not stop a procedure with more tokens from trying.
+  const failed = `${memo}-failed`;
+  if (context.memo === failed)
+    return { gaps: [], says: 'The agent failed on these Goals, and is asked again when they or the README change.' };
+  if (context.memo === memo || isJudgedElsewhere(context, memo))
+    return { gaps: [], says: 'The agent has already been asked about these Goals.' };
   const answer = context.ask({
     key: memo,
     kind: 'consult',
@@ -59,10 +76,10 @@ async function judge(context: Context, goals: Goals, asked: ReadonlySet<string>,
   if (!answer) return { gaps: [] };
   if (!('message' in answer)) {
     const says = `No agent compared the Goals with the repository: ${answer.reason}.`;
-    return { gaps: [], says, ...(answer.usage.tokens > 0 && { memo }) };
+    return { gaps: [], says, ...(answer.usage.tokens > 0 && { memo: failed }) };
   }
   const gaps = judgedGaps(answer.message, { ...goals, outcomes });
-  if (typeof gaps === 'string') return { gaps: [], says: `The agent's reply was not used. ${gaps}`, memo };
+  if (typeof gaps === 'string') return { gaps: [], says: `The agent's reply was not used. ${gaps}`, memo: failed };
   return { gaps: gaps.slice(0, lens.most), memo };
 }
 

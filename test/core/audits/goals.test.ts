@@ -37,7 +37,11 @@ describe('reading the page', () => {
     ['Let small shops sell online in an afternoon.', '<!-- why? -->\nTODO', ['missing-section']],
     ['`src/shared.mjs`', '`src/gone.mjs`', ['dead-evidence']],
     ['`src/shared.mjs`', '[proof](../proof.md#top)', ['dead-evidence']],
-    ['`src/shared.mjs`', '[a](../a%20b.md), [b](https://a.example/b.md), [c](Home), `vercel/next.js`', []],
+    [
+      '`src/shared.mjs`',
+      '[a](../a%20b.md), [b](https://a.example/b.md), [c](Home), [d](/src/), [e](../../../x.md), `vercel/next.js`',
+      [],
+    ],
     ['None today.', '- Do we ship abroad?\n- Do we take cash? #12\n- [x] Do we sell?\n- A remark', ['open-question']],
   ])('replacing %j with %j', (old, text, kinds) => {
     expect(gaps(PAGE.replace(old, text)).map(({ kind }) => kind)).toEqual(kinds);

@@ -35,6 +35,13 @@ function tag({ github: { admin } }: Story, name: string) {
   admin.rest(`POST ${REPO}/git/refs`, { ref: `refs/tags/${name}`, sha: admin.sha() });
 }
 
+async function annotate({ github, world: { mirror } }: Story, name: string) {
+  const [head, ref] = [github.admin.sha() ?? '', `refs/tags/${name}`];
+  await mirror.fetch(head);
+  await mirror.git(['tag', '--message', name, name, head]);
+  await mirror.push({ ref, commit: ref, expected: null });
+}
+
 test.each([
   ['without Goals or fragments', {}],
   ['with them', { [GOALS]: PAGE, 'logo.png': '\0PNG', ...fragment('round-totals') }],
@@ -84,6 +91,8 @@ test("a procedure in PLATE's shape runs, and its audit and drift share one Quest
   const story = await tidy({ files: { [GOALS]: page, '.agentic/procedures/drift.json': file } });
   expect(titles(await run(story, DRIFT))).toEqual(['[Question]: Which principles settle hard decisions here?']);
   expect(story.github.writer.discussions()[0]?.comments.join()).toContain('Health is `pass`');
+  await expectSettled(story, AUDIT);
+  expect(story.agentRuns).toHaveLength(1);
   await expectSettled(story, DRIFT);
 });
 
@@ -125,7 +134,8 @@ test.each([
 test('the release scan names red CI, blockers and undescribed changes since the last version', async () => {
   const story = await tidy({ files: { '.agentic/releases/README.md': 'Notes.' } });
   const { admin, writer } = story.github;
-  tag(story, 'v1.2.0');
+  await annotate(story, 'v1.2.0');
+  tag(story, 'v1');
   writer.setStatus(admin.commit('main', { 'src/refunds.mjs': '' }, { message: 'Add refunds' }), 'build', 'failure');
   tag(story, 'nightly');
   const blocker = writer.createIssue({ title: 'Refunds lose a cent', labels: ['Release-Blocker'] });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { health } from '../../../src/app/health.js';
 import { healthLines } from '../../../src/report/health.js';
 import { fragment, GOALS, PAGE } from '../../fixtures/goals.js';
@@ -28,16 +28,17 @@ test('a neglected one fails, and each check names its problem', async () => {
       'bin/tool': '\0ELF',
       [GOALS]: '## Mission\nSell.\n',
       '.github/labels.yml': '- name: area:cart\n',
-      '.wtf/config.json': '{}',
       ...fragment('Round_Totals'),
     },
   });
+  story.github.admin.commit('main', { '.plate': '{ "version": "1.1", "agent": "claude" }' });
   const report = await health(story.world);
   expect(report).toMatchObject({ status: 'fail', binary_artifacts_tracked: 1, label_coverage_ok: false });
   expect(new Set(report.problems.map(({ kind }) => kind))).toEqual(
     new Set([
       'missing-labels',
       'label-registry',
+      'stray-keys',
       'unprotected-branch',
       'goals-missing-section',
       'bad-fragment',
@@ -54,4 +55,18 @@ test('a broken .plate is a result, with its cause', async () => {
   expect(report).toMatchObject({ plate_config_present: true, plate_config_valid: false, autonomy: null });
   expect(report.errors).toHaveLength(1);
   expect(healthLines(report).join('\n')).toContain('`autonomy.risk` is not a known key');
+});
+
+test('a tree that GitHub cuts short is listed by git', async () => {
+  const story = await tidy({ files: { [GOALS]: PAGE, 'deep/café menu.so': '\0' } });
+  const { git } = story.world.github.rest;
+  const { getTree } = git;
+  vi.spyOn(git, 'getTree').mockImplementation(async (parameters) => {
+    const reply = await getTree(parameters);
+    return { ...reply, data: { ...reply.data, truncated: true, tree: [] } };
+  });
+  expect(await health(story.world)).toMatchObject({
+    goals_page_present: true,
+    problems: [{ message: 'Git tracks 1 compiled file: `deep/café menu.so` (1 KB).' }],
+  });
 });
