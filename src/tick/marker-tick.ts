@@ -62,18 +62,11 @@ export async function markerTick(reading: Reading, did: string[], polls: readonl
       pauses = [...polls];
     } else {
       const waits = [...unheard, ...moves.filter((move) => move.is === 'wait')];
-      const pause =
-        mayAct && waits.some(({ until, doubtful }) => doubtful ?? until === 'soon') ? pauses.shift() : undefined;
-      if (pause === undefined)
-        return {
-          snapshot,
-          before: once.ledger,
-          did,
-          waits,
-          orders: [],
-          runs: [],
-          again: next !== undefined && !world.dryRun,
-        };
+      const unsettled = waits.some(({ until, doubtful }) => doubtful ?? until === 'soon');
+      const pause = mayAct && unsettled ? pauses.shift() : undefined;
+      // With no ledger to count further runs in, it asks for one only when this one was cut short.
+      const again = !mayAct && !world.dryRun && (unsettled || next !== undefined);
+      if (pause === undefined) return { snapshot, before: once.ledger, did, waits, orders: [], runs: [], again };
       await world.sleep(pause * SECOND);
     }
     snapshot = await introspect(reading, await readRepository(world.github), ledger);
