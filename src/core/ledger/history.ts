@@ -42,6 +42,8 @@ export interface History {
   costs?: Partial<Record<WorkKind, Usage[]>>;
   /** Collected artifacts by id, and when each may go. */
   artifacts?: Record<number, Instant>;
+  /** What has been delegated, by a digest of its key, and the procedure run that did so. */
+  delegated?: Record<string, string>;
   /** The cap at which `action: pause` stopped the agents. */
   halted?: { day: string; cap: string; key: string; resumed?: boolean };
 }
@@ -51,10 +53,11 @@ export type HistoryEntry = { kind: 'history' } & (
   | { change: 'cycle'; from: Instant; at: Instant; key: string; job?: string }
   | { change: 'cost'; of: WorkKind; usage: Usage }
   | { change: 'artifact'; id: number; until?: Instant }
+  | { change: 'delegate'; key: string; run: string }
   | { change: 'halt'; halted: NonNullable<History['halted']> }
 );
 
-const KEPT = { days: 45, counted: 150, jobs: 6, spendBy: 60, costs: 10 };
+const KEPT = { days: 45, counted: 150, jobs: 6, spendBy: 60, costs: 10, delegated: 120 };
 
 function latest<T>(records: Record<string, T> | undefined, key: string, value: T): [string, T][] {
   return [...Object.entries(records ?? {}).filter(([other]) => other !== key), [key, value]];
@@ -106,6 +109,11 @@ export function remember(history: History = {}, entry: HistoryEntry): History {
         artifacts: { ...Object.fromEntries(others), ...(entry.until && { [entry.id]: entry.until }) },
       };
     }
+    case 'delegate':
+      return {
+        ...history,
+        delegated: Object.fromEntries(latest(history.delegated, entry.key, entry.run).slice(-KEPT.delegated)),
+      };
     case 'halt':
       return { ...history, halted: entry.halted };
   }
