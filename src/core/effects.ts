@@ -19,6 +19,7 @@ export type Write =
   | DraftWrite
   | ProcedureWrite
   | { kind: 'reply'; issue: number; to: number; text: string }
+  | { kind: 'comment'; issue: number; key: string; text: string }
   | { kind: 'sayGo'; issue: number }
   | { kind: 'showPlan'; view: PlanView }
   | { kind: 'showQuestions'; view: QuestionsView }

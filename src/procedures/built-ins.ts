@@ -7,6 +7,7 @@ import goalsRefresh from '../../procedures/goals-refresh.json' with { type: 'jso
 import costRollup from '../../procedures/cost-rollup.json' with { type: 'json' };
 import feedbackIntegration from '../../procedures/feedback-integration.json' with { type: 'json' };
 import staleBranchCleanup from '../../procedures/stale-branch-cleanup.json' with { type: 'json' };
+import whatNext from '../../procedures/what-next.json' with { type: 'json' };
 import type { ProcedureFile } from '../core/procedures/catalog.js';
 import { type Catalog, readCatalog } from '../core/procedures/catalog.js';
 import { remembered } from '../core/remember.js';
@@ -22,6 +23,8 @@ export const BUILT_INS: readonly { id: string }[] = [
   feedbackIntegration,
   staleBranchCleanup,
   costRollup,
+  // Last, so that it sees the night's findings.
+  whatNext,
 ];
 
 export const catalogOf = remembered((files: readonly ProcedureFile[]): Catalog => readCatalog(BUILT_INS, files));

@@ -88,6 +88,9 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'refuse':
       await ensureComment(github, isOurs, write.pull, `refusal-${write.key}`, write.text);
       break;
+    case 'comment':
+      await ensureComment(github, isOurs, write.issue, write.key, write.text);
+      break;
     case 'showPlan':
       await showPlan(reading, snapshot, write.view);
       break;

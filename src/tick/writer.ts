@@ -16,6 +16,7 @@ import type { World } from './world.js';
 const UNSEEN: readonly Write['kind'][] = [
   'reply',
   'refuse',
+  'comment',
   'sayGo',
   'showPlan',
   'showQuestions',

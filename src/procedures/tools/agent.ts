@@ -44,7 +44,12 @@ function issuesOf(key: string, { message }: Answer, { labels, max_issues: most }
   return { report: [`The agent listed ${read.issues.length}, and at most ${most} become issues.`], findings };
 }
 
-function changeOf({ procedure, snapshot }: Context, key: string, { message, change }: Answer, args: Args): Outcome {
+export function changeOf(
+  { procedure, snapshot }: Context,
+  key: string,
+  { message, change }: Answer,
+  args: Pick<Args, 'title'>,
+): Outcome {
   if (!change || change.paths.length === 0) return { report: ['The agent changed nothing.'], words: message };
   const { base, commit, patch, paths, shortfall } = change;
   const title = oneLine(args.title ?? `Apply the changes of ${procedure.id}`);

@@ -11,6 +11,7 @@ import { informationAudit } from './information-audit.js';
 import { planEpic } from './plan-epic.js';
 import { releaseReadiness } from './release-readiness.js';
 import { staleBranches } from './stale-branches.js';
+import { whatNext } from './what-next.js';
 
 /** Every tool that a step may call. */
 export const TOOLS: readonly Tool[] = [
@@ -31,4 +32,5 @@ export const TOOLS: readonly Tool[] = [
   updateCostsMd,
   // Planning.
   planEpic,
+  whatNext,
 ];
