@@ -1,15 +1,26 @@
+import type { Engine } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
 import { checkSetup } from '../procedures/checks/setup/index.js';
-import type { Diagnosis } from '../report/doctor.js';
-import type { World } from '../tick/world.js';
+import type { Diagnosis, Note } from '../report/doctor.js';
+import { keyFor } from '../worker/kit.js';
+import type { World } from './connect.js';
 import { inspect } from './inspect.js';
+
+/** With no workflow, it is this machine that needs the key. */
+function localKey({ kit }: World, engine: Engine): Note[] {
+  if (typeof engine.agent !== 'string' || engine.provider_url || keyFor(kit, engine)) return [];
+  const fix = `Set \`PLATE_MODEL_KEY\` to an API key for \`${engine.agent}\`.`;
+  return [{ kind: 'missing-key', message: 'This machine has no model key.', fix }];
+}
 
 /** What would stall a night's work. It writes nothing. Kinds in `ignored` are left out. */
 export async function doctor(world: World, ignored: readonly string[] = []): Promise<Diagnosis> {
   // A repository that cannot be found is an error. From here on, bad input is the repository's own, and so a finding.
   await world.github.query('id');
   try {
-    const { findings, unchecked } = await checkSetup(await inspect(world));
+    const inspection = await inspect(world);
+    const { findings, unchecked } = await checkSetup(inspection);
+    if (findings.some(({ kind }) => kind === 'no-caller')) findings.push(...localKey(world, inspection.snapshot.config.engine));
     const heeded = ({ kind }: { kind: string }): boolean => !ignored.includes(kind);
     return { findings: findings.filter(heeded), unchecked: unchecked.filter(heeded) };
   } catch (error) {

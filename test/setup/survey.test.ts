@@ -125,6 +125,11 @@ describe('.plate', () => {
     expect([checks({}, true), ...trees.map((tree) => checks(tree))]).toEqual(Array(5).fill(undefined));
   });
 
+  it('starts no procedure where only the marker was', () => {
+    expect(initialised(MARKER).after.config.autonomy.schedules_enabled).toBe(false);
+    expect(initialised(MARKER, { risk: 'low' }).after.config.autonomy.schedules_enabled).toBe(true);
+  });
+
   it('never raises a budget that is written down', () => {
     const { plate, after } = initialised({ ...NODE, ...older({ token_budget: { daily: 9000 } }) });
     expect(plate.autonomy).toEqual({ token_budget: { daily: 9000, per_cycle: 9000 } });

@@ -61,6 +61,8 @@ export function completePlate(found: Found, choices: Choices): { text: string; s
   // PLATE's guard merges nothing unless `enabled` is spelt out.
   if (inherited ?? choices.risk) fill('autonomy.enabled', true);
   put('autonomy.risk_tolerance', choices.risk ?? inherited);
+  // Under the marker no procedure ran, and theirs are pull requests too.
+  if (inherited === 'low' && !choices.risk) put('autonomy.schedules_enabled', false);
   fill('autonomy.token_budget.daily', BUDGET.daily);
   fill('autonomy.token_budget.per_cycle', Math.min(BUDGET.perCycle, Number(at('autonomy.token_budget.daily'))));
   if (plate === undefined) put('autonomy.cost_ceiling_usd', BUDGET.usd);

@@ -17,6 +17,7 @@ import {
 } from '../../../github/settings.js';
 import type { Diagnosis } from '../../../report/doctor.js';
 import type { Inspection } from '../../inspection.js';
+import { checkConfig } from '../config.js';
 import { checkBudget } from './budget.js';
 import { checkCaller } from './caller.js';
 import { checkCi } from './ci.js';
@@ -70,7 +71,8 @@ export async function withRules(github: GitHub, repository: Repository, known: R
 }
 
 /** What would stall a night's work in the repository as GitHub has it. */
-export async function checkSetup({ github, repository, snapshot }: Inspection): Promise<Diagnosis> {
+export async function checkSetup(inspection: Inspection): Promise<Diagnosis> {
+  const { github, repository, snapshot } = inspection;
   const { viewer, policy, target, plate, discussionsOn } = repository;
   const workflows = repository.workflows.map(readWorkflow);
   const caller = findCaller(
@@ -88,8 +90,10 @@ export async function checkSetup({ github, repository, snapshot }: Inspection): 
   const setup = await withRules(github, repository, snapshot.rules, {
     ...files,
     discussionsOn,
-    actor: snapshot.run.owner.host === 'cli' ? undefined : actor,
+    // From a laptop, this token is not the workflow's.
+    actor: snapshot.run.owner.host === 'cli' && caller ? undefined : actor,
     callerState: caller && (await readWorkflowState(github, caller.workflow.path)),
   });
-  return diagnose(actor === 'actions' ? setup : await withSettings(github, setup));
+  const { findings, unchecked } = diagnose(actor === 'actions' ? setup : await withSettings(github, setup));
+  return { findings: [...findings, ...(files.hasPlate ? await checkConfig(inspection) : [])], unchecked };
 }

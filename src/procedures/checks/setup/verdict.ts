@@ -16,7 +16,7 @@ export function unchecked(kind: string, what: string, fix: string): Verdict {
 /** A problem that only GITHUB_TOKEN has. `consequence` is what follows from acting as it. */
 export function* asGithubToken(setup: Setup, kind: string, consequence: string, fix: string): Generator<Verdict> {
   const actor = actorOf(setup);
-  if (actor === 'actions') yield { kind, message: `The workflow acts as GITHUB_TOKEN, so ${consequence}.`, fix };
+  if (actor === 'actions') yield { kind, message: `The engine acts as GITHUB_TOKEN, so ${consequence}.`, fix };
   else if (!actor && setup.caller)
     yield unchecked(kind, `whether the workflow acts as GITHUB_TOKEN. If it does, ${consequence}`, fix);
 }
