@@ -33,11 +33,12 @@ function ask(program: string, args: string[], cwd: string, env: Environment): Pr
 
 /** The clone's `origin`, or its only remote, with git's `insteadOf` and ssh's aliases resolved. */
 async function remoteOf(cwd: string, env: Environment): Promise<Required<Named> | undefined> {
-  const names = (await ask('git', ['remote'], cwd, env)).split('\n');
+  const git = (...args: string[]): Promise<string> => ask('git', ['-c', 'safe.directory=*', ...args], cwd, env);
+  const names = (await git('remote')).split('\n');
   const name = (names.length === 1 && names[0]) || 'origin';
-  const written = readRemote(await ask('git', ['config', `remote.${name}.url`], cwd, env));
+  const written = readRemote(await git('config', `remote.${name}.url`));
   if (written?.host === GITHUB) return written;
-  const remote = readRemote(await ask('git', ['remote', 'get-url', '--', name], cwd, env));
+  const remote = readRemote(await git('remote', 'get-url', '--', name));
   if (!remote?.ssh) return remote;
   const real = /^hostname (\S+)$/m.exec(await ask('ssh', ['-G', remote.host], cwd, env))?.[1];
   return { ...remote, host: plainHost(real ?? remote.host) };

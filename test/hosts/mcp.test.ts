@@ -11,11 +11,11 @@ import { mcpIn } from './mcp-client.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
 
-async function begin(setting: Partial<Setting> = {}) {
+async function begin(setting: Partial<Setting> = {}, modern = false) {
   const story = await Story.begin({ features: ONE, engine: { checks: [] }, ...setting });
   const cwd = mkdtempSync(join(story.folder, 'clone-'));
   await clone(story.github, cwd);
-  return { story, ...(await mcpIn(cwd, story.github.environment(story.github.tokens.admin))) };
+  return { story, ...(await mcpIn(cwd, story.github.environment(story.github.tokens.admin), { modern })) };
 }
 
 it('lists its tools with no token and no clone, and each call says what is missing', async () => {
@@ -56,8 +56,8 @@ it('answers the reports and dry runs together, and writes nothing', async () => 
   expect([story.github.traffic.writes, story.agentRuns]).toEqual([[], []]);
 });
 
-it('takes an Epic to merged under calls that come at once, with progress, and pays once', async () => {
-  const { story, call } = await begin();
+it('takes an Epic to merged under calls that come at once, with progress, in the 2026 protocol', async () => {
+  const { story, call } = await begin({}, true);
   const said: string[] = [];
   const onprogress = ({ message }) => said.push(message);
   const reports = await Promise.all([1, 2, 3].map(() => call('autonomy_run_cycle', {}, { onprogress })));
@@ -74,7 +74,7 @@ it('takes an Epic to merged under calls that come at once, with progress, and pa
 });
 
 it.each(['cancels', 'leaves'])('saves the work and settles its hold when the client %s', async (how) => {
-  const { story, call, client } = await begin();
+  const { story, call, client } = await begin({}, how === 'leaves');
   story.script(10, 'echo half > half.txt; echo waiting >> "$folder/runs"; sleep 600');
   const cancel = new AbortController();
   const calls = Promise.allSettled([1, 2].map(() => call('autonomy_run_cycle', {}, { signal: cancel.signal })));

@@ -61,6 +61,6 @@ it.each([
   expect(await plate('health')).toContain('The tolerance is `medium`');
   expect(await plate('costs')).toContain('#1');
   expect(await plate('procedures run cost-rollup --dry-run')).toContain('cost-rollup');
-  const { call } = await mcpIn(cwd, env, ['plate']);
+  const { call } = await mcpIn(cwd, env, { launch: ['plate'] });
   expect((await call('autonomy_status')).risk_tolerance).toBe('medium');
 });

@@ -33,13 +33,22 @@ onLinux('shows progress in a terminal, and Ctrl-C there saves the work', async (
   const terminal = inTerminal(story, 'autonomy run --loop');
   await vi.waitUntil(() => story.agentRuns.includes('waiting') && /Working on/.test(terminal.screen), 60_000);
   expect(terminal.screen).toMatch(/\[36m. 0:\d\d Working on the build of #10/);
-  // The same press again, as npm passes it on.
   terminal.press('\x03');
-  setTimeout(() => terminal.press('\x03'), 60);
 
   expect((await terminal.ended)[0]).toBe(130);
   expect([story.ledger.holds, story.ledger.lease]).toEqual([{}, undefined]);
   expect(story.github.writer.file('half.txt', story.ledger.items[10]?.saved?.head)).toBe('half\n');
+});
+
+onLinux('lets a push that is under way outlive Ctrl-C', async () => {
+  const story = await Story.begin({ features: ONE });
+  const terminal = inTerminal(story, 'autonomy run');
+  const pressed = () => (terminal.press('\x03'), vi.waitUntil(() => terminal.screen.includes('again to leave'), 60_000));
+  story.github.faults.add({ match: /receive-pack/, effect: { before: pressed } });
+
+  expect((await terminal.ended)[0]).toBe(130);
+  expect(terminal.screen).not.toMatch(/git could not/);
+  expect([story.ledger.holds, story.ledger.lease]).toEqual([{}, undefined]);
 });
 
 onLinux('uses no colour under NO_COLOR, and leaves at once on a second Ctrl-C', async () => {
