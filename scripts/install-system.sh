@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(bubblewrap curl make openssl postgresql python3-pip python3-pytest)
+packages=(bubblewrap chromium curl make openssl postgresql python3-pip python3-pytest)
 if ! command -v apt-get >/dev/null; then
   echo "These tests need Debian or Ubuntu, with ${packages[*]}." >&2
   exit 1

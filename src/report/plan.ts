@@ -2,7 +2,7 @@ import type { PlanView } from '../core/control/plan-view.js';
 import { allowsMerges, MATRIX } from '../core/risk/matrix.js';
 import { count, dollars, quote } from '../core/text.js';
 import { BODY_BYTES, fit, paragraphs } from './fit.js';
-import { planGraph } from './mermaid.js';
+import { epicGraph } from './mermaid.js';
 import { DETAILS, named, orderText } from './plan-order.js';
 import { listSection, waitSections } from './waits.js';
 
@@ -62,7 +62,7 @@ export function planText(view: PlanView, diagnosis: string = ''): string {
   const { head, needs, findings, forecast, remarks } = partsOf(view);
   const size = (text: string): number => Buffer.byteLength(text);
   const top = paragraphs(head, fit(paragraphs(needs, diagnosis), BYTES.needs));
-  const graph = view.state === 'open' && planGraph(view);
+  const graph = view.state === 'open' && epicGraph(view);
   const bottom = paragraphs(fit(forecast, BYTES.forecast), fit(remarks, BYTES.remarks));
   const room = BODY_BYTES - size(paragraphs(top, graph, bottom)) - BYTES.footer;
   const orders = DETAILS.map((detail) => orderText(view, detail));

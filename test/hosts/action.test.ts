@@ -34,7 +34,7 @@ it('gives an empty matrix in a dry run, and one entry for each hold in a real on
   const dry = await action(story, { command: 'tick', 'dry-run': 'true' });
   expect(dry).toMatchObject({
     code: 0,
-    outputs: { matrix: [] },
+    outputs: { matrix: [], acted: false },
     summary: expect.stringMatching(/Would do[^]*Started building #10/),
   });
   expect(story.github.traffic.writes).toEqual([]);
@@ -43,6 +43,7 @@ it('gives an empty matrix in a dry run, and one entry for each hold in a real on
   expect(outputs.matrix).toEqual([
     { name: expect.stringContaining(Object.keys(story.ledger.holds)[0]!), order: expect.any(String) },
   ]);
+  expect(outputs).toMatchObject({ result: 'working', acted: true, merged: 0, 'needs-person': 0, 'open-epics': 1 });
   expect(outputs.report.actions_taken).toContain('Started building #10.');
 });
 

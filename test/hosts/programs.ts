@@ -56,8 +56,8 @@ export async function action(
     ...Object.fromEntries(given),
     ...env,
   });
-  const outputs = [...readFileSync(files.GITHUB_OUTPUT, 'utf8').matchAll(/^(\w+)<<.*\n(.*)$/gm)].map(
-    ([, name, value]) => [name, JSON.parse(value!)],
+  const outputs = [...readFileSync(files.GITHUB_OUTPUT, 'utf8').matchAll(/^([\w-]+)<<.*\n(.*)$/gm)].map(
+    ([, name, value]) => [name, name === 'result' ? value : JSON.parse(value!)],
   );
   return { ...ended, outputs: Object.fromEntries(outputs), summary: readFileSync(files.GITHUB_STEP_SUMMARY, 'utf8') };
 }

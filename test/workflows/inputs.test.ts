@@ -54,6 +54,17 @@ describe('the reusable workflow', () => {
     expect({ description: input.description, default: String(input.default) }).toEqual(root.inputs[name]);
   });
 
+  it("hands back each of the tick's outputs but the matrix", () => {
+    const names = Object.keys(engine.outputs).filter((name) => name !== 'matrix');
+    const from = (source: string, name: string) => `\${{ ${source}.tick.outputs.${name} }}`;
+    expect(workflowAt(AUTONOMY).on.workflow_call).toMatchObject({
+      outputs: Object.fromEntries(names.map((name) => [name, { value: from('jobs', name) }])),
+    });
+    expect(jobAt(AUTONOMY, 'tick')).toMatchObject({
+      outputs: Object.fromEntries(names.map((name) => [name, from('steps', name)])),
+    });
+  });
+
   it('hands every input to the tick', () => {
     expect(tick).toMatchObject(handedOn(Object.keys(inputs)));
     expect(jobAt(TEMPLATE, 'autonomy').with).toMatchObject(handedOn(['risk', 'epic']));

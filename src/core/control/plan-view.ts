@@ -46,7 +46,7 @@ export interface PlanView extends Plan {
   needs: Wait[];
 }
 
-function timingsOf(snapshot: Snapshot, epic: Epic): Record<number, Timing> {
+export function timingsOf(snapshot: Snapshot, epic: Epic): Record<number, Timing> {
   const behind = featuresBehind([epic]);
   const timingOf = (feature: Feature, index: number, open: readonly Feature[]): Timing => {
     const blockers = blockersOf(epic, feature);
