@@ -22,3 +22,21 @@ export function fenced(text: string, language: string = ''): string {
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${text}\n${fence}`;
 }
+
+export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  // A pipe ends a cell even inside a code span.
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
+  return [head, head.map(() => '---'), ...rows].map(line).join('\n');
+}
+
+/** The first entries whose lines, with their marks, fit. */
+export function within<T>(entries: readonly T[], bytes: number, lineOf: (entry: T) => string = String): T[] {
+  let left = bytes;
+  return entries.filter((entry) => (left -= Buffer.byteLength(lineOf(entry)) + 5) >= 0);
+}
+
+/** Markdown that shows on a click. */
+export function folded(summary: string, text: string): string {
+  return paragraphs(`<details><summary>${summary}</summary>`, text, '</details>');
+}

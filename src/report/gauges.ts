@@ -5,17 +5,10 @@ import { standingTolerance } from '../core/risk/tolerance.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { count, dollars } from '../core/text.js';
 import { after, dayOf } from '../core/time.js';
-import { fenced, paragraphs } from './fit.js';
+import { fenced, paragraphs, table } from './fit.js';
 
 const CHART_DAYS = 14;
 const BARS = '▁▂▃▄▅▆▇█';
-
-export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  // A pipe ends a cell even inside a code span.
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
-  return [head, head.map(() => '---'), ...rows].map(line).join('\n');
-}
 
 /** The last day on which anything was spent, held or counted. Unlike today's date, it changes only with the ledger. */
 export function lastActiveDay({ ledger }: Snapshot): string | undefined {

@@ -3,10 +3,11 @@ import type { Wait } from '../core/effects.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { groupBy } from '../core/spec/claims.js';
 import { count, quote } from '../core/text.js';
-import { fit, paragraphs } from './fit.js';
+import { fit, folded, paragraphs, within } from './fit.js';
 import { burnChart, gauges } from './gauges.js';
 import { epicGraph } from './mermaid.js';
 import { type EpicStatus, epicStatuses } from './status.js';
+import { timetable } from './timetable.js';
 import { bullets, waitSentence } from './waits.js';
 
 /** What is drawn, from most to least: how many Epics get a graph, of what, and whether there is a chart. */
@@ -18,7 +19,7 @@ const LEVELS = [
   { graphs: 0, detail: 'features', chart: false },
 ] as const;
 /** Of the room, what each list may take at most. */
-const SHARE = { needs: 0.3, done: 0.2, waiting: 0.2, epics: 0.1 };
+const SHARE = { needs: 0.3, done: 0.15, waiting: 0.2, epics: 0.1, procedures: 0.1 };
 /** How many issues one sentence names, and how many sentences of a list show without a click. */
 const NAMED = 20;
 const UNFOLDED = 12;
@@ -45,13 +46,10 @@ function sentences(waits: readonly Wait[]): string[] {
 
 /** As many whole lines as fit, and a count of the others. */
 function listWithin(heading: string, lines: readonly string[], bytes: number): string | false {
-  let left = bytes;
-  const kept = lines.filter((line) => (left -= Buffer.byteLength(line) + 3) >= 0);
+  const kept = within(lines, bytes);
   const more =
     kept.length < lines.length && `And ${lines.length - kept.length} more: \`plate autonomy status\` lists all.`;
-  const folded = kept.slice(UNFOLDED);
-  const fold =
-    folded.length > 0 && paragraphs(`<details><summary>${folded.length} more</summary>`, bullets(folded), '</details>');
+  const fold = kept.length > UNFOLDED && folded(`${kept.length - UNFOLDED} more`, bullets(kept.slice(UNFOLDED)));
   return lines.length > 0 && paragraphs(`### ${heading}`, bullets(kept.slice(0, UNFOLDED)), fold, more);
 }
 
@@ -71,10 +69,9 @@ export function overview(snapshot: Snapshot, { waits, day, done }: View, bytes: 
   const needs = listWithin('Needs a person', ofPerson(true), share('needs')) || '**Nothing needs a person.**';
   const did = done && listWithin(done.heading, done.lines, share('done'));
   const waiting = listWithin('Waiting', ofPerson(false), share('waiting'));
-  const statuses = epicStatuses(snapshot);
-  const headings = statuses.map(epicHeading);
-  let left = share('epics');
-  const shown = headings.filter((heading) => (left -= Buffer.byteLength(heading)) >= 0);
+  const headings = epicStatuses(snapshot).map(epicHeading);
+  const shown = within(headings, share('epics'));
+  const procedures = timetable(snapshot, share('procedures'));
   const boards = snapshot.epics
     .filter(({ state }) => state === 'open')
     .slice(0, LEVELS[0].graphs)
@@ -95,6 +92,7 @@ export function overview(snapshot: Snapshot, { waits, day, done }: View, bytes: 
       shown.length < headings.length && `And ${count(headings.length - shown.length, 'more Epic')}.`,
       headings.length === 0 && 'No Epic is under way. Comment `/plate draft` on an issue to have one drafted.',
       waiting,
+      procedures,
     );
     if (Buffer.byteLength(text) <= bytes) return text;
   }

@@ -1,13 +1,15 @@
 import type { PlanView } from '../core/control/plan-view.js';
 import { allowsMerges, MATRIX } from '../core/risk/matrix.js';
 import { count, dollars, quote } from '../core/text.js';
-import { BODY_BYTES, fit, paragraphs } from './fit.js';
+import { BODY_BYTES, fit, folded, paragraphs } from './fit.js';
 import { epicGraph } from './mermaid.js';
 import { DETAILS, named, orderText } from './plan-order.js';
 import { listSection, waitSections } from './waits.js';
 
 /** Of a comment's room, what each part may take at most. The findings get all that the others leave. */
-const BYTES = { needs: 6000, forecast: 8000, remarks: 4000, order: 24_000, footer: 200 };
+const BYTES = { needs: 6000, forecast: 8000, remarks: 4000, order: 24_000, footer: 300 };
+/** With more issues than this, their order is folded away and no sentence names them all. */
+const MANY = 50;
 
 function standing({ state, approvedBy, tolerance }: PlanView): string {
   if (state !== 'open') return state === 'done' ? 'This plan is complete.' : 'This plan was closed.';
@@ -28,9 +30,12 @@ function costLines({ cost: { builds, likely, attempts, daily, days } }: PlanView
   ];
 }
 
-function mergingLines({ merging: { unattended, attended }, tolerance, timing }: PlanView): string[] {
+function mergingLines({ merging: { unattended, attended }, tolerance, timing }: PlanView, most: number): string[] {
   const pulls = (issues: readonly number[]): string =>
-    issues.map((issue) => (issue in timing ? `Feature #${issue}` : `#${issue}`)).join(', ');
+    issues
+      .slice(0, most)
+      .map((issue) => (issue in timing ? `Feature #${issue}` : `#${issue}`))
+      .join(', ') + (issues.length > most ? ` and ${issues.length - most} more` : '');
   if (!allowsMerges(tolerance)) return [];
   const held = attended.length > 0 ? ', after any below them in the stack' : '';
   return [
@@ -41,7 +46,7 @@ function mergingLines({ merging: { unattended, attended }, tolerance, timing }: 
   ];
 }
 
-function partsOf(view: PlanView): Record<'head' | 'needs' | 'findings' | 'forecast' | 'remarks', string> {
+function partsOf(view: PlanView, most: number): Record<'head' | 'needs' | 'findings' | 'forecast' | 'remarks', string> {
   const messages = (findings: PlanView['findings']): string[] => findings.map(({ message }) => message);
   const skipped = view.skipped.map(({ issue, reason }) => `${named(view, issue)}: ${reason}.`);
   const ifOpen = (...parts: string[]): string => (view.state === 'open' ? paragraphs(...parts) : '');
@@ -52,14 +57,17 @@ function partsOf(view: PlanView): Record<'head' | 'needs' | 'findings' | 'foreca
       ...listSection('Findings', messages(view.findings)),
       ...listSection("Findings of the agent's review", messages(view.reviewFindings ?? [])),
     ),
-    forecast: ifOpen(...listSection('Likely cost', costLines(view)), ...listSection('Merging', mergingLines(view))),
+    forecast: ifOpen(
+      ...listSection('Likely cost', costLines(view)),
+      ...listSection('Merging', mergingLines(view, most)),
+    ),
     remarks: ifOpen(...listSection('Skipped', skipped), ...listSection('Notes', view.notes)),
   };
 }
 
 /** The plan comment. When room is short, Traces lose their titles first, and then their reasons. */
 export function planText(view: PlanView, diagnosis: string = ''): string {
-  const { head, needs, findings, forecast, remarks } = partsOf(view);
+  const { head, needs, findings, forecast, remarks } = partsOf(view, MANY);
   const size = (text: string): number => Buffer.byteLength(text);
   const top = paragraphs(head, fit(paragraphs(needs, diagnosis), BYTES.needs));
   const graph = view.state === 'open' && epicGraph(view);
@@ -69,12 +77,13 @@ export function planText(view: PlanView, diagnosis: string = ''): string {
   const order = orders.find((text) => size(text) + size(findings) <= room) ?? fit(orders.at(-1) ?? '', BYTES.order);
   const shown = fit(findings, room - size(order));
   const footer = shown !== findings && `\`plate plan ${view.epic}\` prints every finding.`;
-  return paragraphs(top, shown, footer, graph, order, bottom);
+  const long = Object.keys(view.titles).length > MANY;
+  return paragraphs(top, shown, footer, graph, long ? folded('The order of every Trace', order) : order, bottom);
 }
 
 /** The whole plan for a terminal: no graph and no limit, and headings that need no Markdown. */
 export function planForTerminal(view: PlanView): string {
-  const { head, needs, findings, forecast, remarks } = partsOf(view);
+  const { head, needs, findings, forecast, remarks } = partsOf(view, Infinity);
   return paragraphs(head, needs, findings, orderText(view, 'titles'), forecast, remarks).replace(
     /^#{2,3} (.*)\n?/gm,
     '$1',

@@ -26,6 +26,16 @@ it('begins with what needs a person, and colours each Trace by its state', () =>
   expect(text).toContain('- #3 waits: it is blocked by #2.');
 });
 
+it("shows each procedure's last and next run, and keeps a reason inside its cell", () => {
+  expect(dashboard(snapshot, waits)).toContain(
+    '| `cost-rollup` | weekly | 2026-12-28 00:00, done | 2027-01-04 00:00 |',
+  );
+  const last = { at: snapshot.now, result: 'failed', reason: 'it said `a | b`', tokens: 0, usd: 0 } as const;
+  const text = dashboard({ ...snapshot, ledger: { ...snapshot.ledger, procedures: { 'cost-rollup': { last } } } }, []);
+  expect(text).toContain('**failed**: it said `a \\| b` | at its first slot |');
+  expect(text).toContain('| `nightly-drift-detection` | nightly | never |');
+});
+
 it('stays the same as days pass, while the job summary speaks of today', () => {
   const later = { ...snapshot, now: after(snapshot.now, 40 * DAY) };
   expect(dashboard(later, waits)).toBe(dashboard(snapshot, waits));

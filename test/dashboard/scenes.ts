@@ -1,5 +1,7 @@
 import type { Wait } from '../../src/core/effects.js';
 import type { Counts } from '../../src/core/ledger/history.js';
+import { readCatalog } from '../../src/core/procedures/catalog.js';
+import type { LastRun } from '../../src/core/procedures/record.js';
 import type { Snapshot } from '../../src/core/snapshot.js';
 import type { Issue } from '../../src/core/spec/issue.js';
 import { type Epic, readEpic } from '../../src/core/spec/tree.js';
@@ -21,6 +23,15 @@ export const AWKWARD = [
   '``` --> <!-- %%{init}%% $$x$$',
   'direction TB; *x* #quot; fa:fa-car \\n',
 ];
+
+const CHORES = [
+  { id: 'nightly-drift-detection', cadence: 'nightly' },
+  { id: 'cost-rollup', cadence: 'weekly' },
+];
+const fileOf = (chore: { id: string }) => ({
+  name: `${chore.id}.json`,
+  text: JSON.stringify({ ...chore, steps: [{ tool: 'plate_costs' }] }),
+});
 
 const SPENT = [0.9, 2.4, 3.1, 0.4, 0, 1.8, 4.6, 3.9, 2.2, 0.7, 0, 2.9, 3.4, 1.6];
 
@@ -58,6 +69,15 @@ function sceneOf(epic: Epic, events: number): Scene {
   );
   snapshot.ledger.history = {
     days: Object.fromEntries(days.map(([day, millions], index) => [day, counts(millions, index)])),
+  };
+  snapshot.catalog = readCatalog([], CHORES.map(fileOf));
+  const ran = (at: string, result: LastRun['result']) => ({
+    slot: `${at}T00:00:00.000Z`,
+    last: { at: `${at}T00:00:00.000Z`, result, tokens: 0, usd: 0 },
+  });
+  snapshot.ledger.procedures = {
+    'nightly-drift-detection': ran('2027-01-01', 'applied'),
+    'cost-rollup': ran('2026-12-28', 'applied'),
   };
   return { snapshot, waits };
 }

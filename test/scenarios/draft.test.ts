@@ -5,6 +5,7 @@ import { draft } from '../../src/app/draft.js';
 import { MINUTE } from '../../src/core/time.js';
 import { answerWith, wishList } from '../fixtures/outlines.js';
 import { present } from '../fixtures/present.js';
+import { runNow, withProcedures } from './procedures/chores.js';
 import { type Setting, Story } from './story.js';
 
 const signal = new AbortController().signal;
@@ -195,4 +196,21 @@ it('opens stubs from the Goals only at high, once each, and builds none until it
   writer.comment(epic, '/plate go');
   await story.tick();
   expect([story.inFlight, story.waits]).toEqual([[], expect.stringContaining('labelled `need:refinement`')]);
+});
+
+it('opens stubs from a procedure, as many as it allows a run, and none twice though a reply is lost', async () => {
+  const steps = [{ tool: 'plate_plan_epic', args: { max_stubs: 1 } }];
+  const files = { 'docs/wiki/Goals.md': '## How We Intend to Succeed\n\n- Loyalty\n- Speed\n' };
+  const story = await withProcedures([{ id: 'plan', cadence: 'manual', steps }], { files });
+  await runNow(story, 'plan');
+  expect(titles(story)).toHaveLength(1);
+  story.configure({ autonomy: { risk_tolerance: 'high' } });
+  const lost = story.github.faults.add({ match: /^POST \S*\/issues$/, effect: 'drop-reply' });
+  await expect(runNow(story, 'plan')).rejects.toThrow('tries again');
+  story.github.clock.advance(60 * MINUTE);
+  expect((await story.tick()).runs).toMatchObject([{ result: 'applied' }]);
+  expect([lost.hits, titles(story).slice(1)]).toEqual([1, ['🎯 Epic: Loyalty']]);
+  await runNow(story, 'plan');
+  await runNow(story, 'plan');
+  expect(titles(story).slice(1)).toEqual(['🎯 Epic: Loyalty', '🎯 Epic: Speed']);
 });
