@@ -114,7 +114,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[], 
     const spent = total([now, { tokens: -before.tokens, usd: -before.usd }]);
     const history =
       did.length > 0
-        ? historyComment(did, spent, statusOf(snapshot, []).budget_remaining_tokens, started, world.now())
+        ? historyComment(did, spent, statusOf(snapshot, []), started, world.now())
         : undefined;
     const notices = await publish(writer.fenced, writer, snapshot, waits, history);
     await writer.finish();

@@ -7,7 +7,7 @@ const WINDOW_DAYS = 30;
 const ENOUGH = 5;
 
 /** The days that end with `last`, oldest first. */
-function daysTo(last: string, length: number): string[] {
+export function daysTo(last: string, length: number): string[] {
   return Array.from({ length }, (_, index) => dayOf(after(last, (index + 1 - length) * DAY)));
 }
 
