@@ -43,7 +43,7 @@ export class Runner {
     const ticks: Run[] = [];
     for (const run of this.actions.queued('autonomy.yml')) {
       const github = { event_name: run.event, event: run.payload, repository: this.stage.github.repository };
-      if (holds(CONDITIONS.tick, { github })) ticks.push(run);
+      if (holds(CONDITIONS.tick, { github, vars: {} })) ticks.push(run);
       else if (holds(CONDITIONS.wake, { github })) tasks.push({ is: 'wake', run });
       else this.actions.completeRun(run, 'skipped');
     }
