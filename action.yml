@@ -53,6 +53,27 @@ outputs:
   matrix:
     description: For the tick command, a JSON list with the name and order of each admitted work item.
     value: ${{ steps.engine.outputs.matrix }}
+  result:
+    description: The first that holds of stopped, needs-person, working, waiting and idle.
+    value: ${{ steps.engine.outputs.result }}
+  acted:
+    description: Whether the run changed anything. Always false in a dry run.
+    value: ${{ steps.engine.outputs.acted }}
+  merged:
+    description: How many pull requests the run merged, into any branch.
+    value: ${{ steps.engine.outputs.merged }}
+  needs-person:
+    description: How many things wait for a person.
+    value: ${{ steps.engine.outputs.needs-person }}
+  open-epics:
+    description: How many planned Epics are open.
+    value: ${{ steps.engine.outputs.open-epics }}
+  tokens-left:
+    description: What is left of today's tokens.
+    value: ${{ steps.engine.outputs.tokens-left }}
+  score:
+    description: The autopilot score, from 0 to 100.
+    value: ${{ steps.engine.outputs.score }}
   report:
     description: What the run did and what waits, as JSON.
     value: ${{ steps.engine.outputs.report }}

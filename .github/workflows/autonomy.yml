@@ -53,6 +53,27 @@ on:
         description: Given to the setup action as its secrets input, and to nothing else.
         required: false
     outputs:
+      result:
+        description: The first that holds of stopped, needs-person, working, waiting and idle.
+        value: ${{ jobs.tick.outputs.result }}
+      acted:
+        description: Whether the run changed anything. Always false in a dry run.
+        value: ${{ jobs.tick.outputs.acted }}
+      merged:
+        description: How many pull requests the run merged, into any branch.
+        value: ${{ jobs.tick.outputs.merged }}
+      needs-person:
+        description: How many things wait for a person.
+        value: ${{ jobs.tick.outputs.needs-person }}
+      open-epics:
+        description: How many planned Epics are open.
+        value: ${{ jobs.tick.outputs.open-epics }}
+      tokens-left:
+        description: What is left of today's tokens.
+        value: ${{ jobs.tick.outputs.tokens-left }}
+      score:
+        description: The autopilot score, from 0 to 100.
+        value: ${{ jobs.tick.outputs.score }}
       report:
         description: What the tick did and what waits, as JSON.
         value: ${{ jobs.tick.outputs.report }}
@@ -106,6 +127,13 @@ jobs:
       statuses: write # plate/verify
     outputs:
       matrix: ${{ steps.tick.outputs.matrix }}
+      result: ${{ steps.tick.outputs.result }}
+      acted: ${{ steps.tick.outputs.acted }}
+      merged: ${{ steps.tick.outputs.merged }}
+      needs-person: ${{ steps.tick.outputs.needs-person }}
+      open-epics: ${{ steps.tick.outputs.open-epics }}
+      tokens-left: ${{ steps.tick.outputs.tokens-left }}
+      score: ${{ steps.tick.outputs.score }}
       report: ${{ steps.tick.outputs.report }}
     steps:
       - id: tick

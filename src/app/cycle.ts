@@ -61,6 +61,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
   const did: string[] = [];
   const runs: Ticked['runs'] = [];
   let last: Ticked | undefined;
+  let before: Ticked['before'] | undefined;
   let begun = 0;
   const taken = new Map<number, number>();
   for (let next = 1; ;) {
@@ -85,6 +86,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
       world.say(explain(error));
       last = { ...earlier, did: [], runs: [], orders: [], again: false };
     }
+    before ??= last.before;
     did.push(...last.did);
     runs.push(...last.runs);
     taken.set(charged, steps + last.did.length);
@@ -100,7 +102,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
     if (admits && (last.orders.length > 0 || running.size === 0)) begun = Math.max(begun, cycle);
     const done = untilDone && !hasApprovedEpic(last.snapshot);
     if (running.size === 0 && (begun >= limit() || signal.aborted || world.dryRun || done))
-      return { ...last, did, runs };
+      return { ...last, before, did, runs };
 
     const cutShort = pace.maxSteps !== undefined && last.again && running.size === 0;
     const usual = pace.sleepSeconds ?? last.snapshot.config.autonomy.loop.default_sleep_seconds;
@@ -116,7 +118,7 @@ export async function runCycles(world: World, inputs: Inputs, { signal, untilDon
         : world.sleep(Math.max(1, seconds) * SECOND, woken.signal);
     const ended = await Promise.race([...running.values(), sleep]);
     woken.abort();
-    if (!ended && signal.aborted && running.size === 0) return { ...last, did, runs };
+    if (!ended && signal.aborted && running.size === 0) return { ...last, before, did, runs };
     if (ended) running.delete(ended.id);
     next = (ended?.cycle ?? begun) + 1;
   }

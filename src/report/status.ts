@@ -12,8 +12,7 @@ import { plainTitle } from '../core/spec/issue.js';
 import { mergedInto } from '../core/stack/progress.js';
 import { count, dollars, quote } from '../core/text.js';
 import { dayOf, type Instant } from '../core/time.js';
-import { fit, paragraphs } from './fit.js';
-import { bullets, listSection, waitSections, waitSentence } from './waits.js';
+import { waitSentence } from './waits.js';
 
 export interface EpicStatus {
   number: number;
@@ -130,16 +129,4 @@ interface Outcome {
 /** For machines: the status after a run, and what it did, under PLATE's name for that. */
 export function tickReport({ snapshot, did, waits }: Outcome): Status & { actions_taken: string[] } {
   return { ...statusOf(snapshot, waits), actions_taken: did };
-}
-
-export function tickSummary({ snapshot, did, waits }: Outcome, dryRun: boolean): string {
-  const overview = bullets(statusLines(statusOf(snapshot, [])));
-  return fit(
-    paragraphs(
-      '## PLATE autonomy',
-      overview,
-      ...listSection(dryRun ? 'Would do' : 'Done', did),
-      ...waitSections(waits),
-    ),
-  );
 }

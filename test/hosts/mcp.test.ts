@@ -29,6 +29,7 @@ it('lists its tools with no token and no clone, and each call says what is missi
     plate_autonomy_run_procedure: false,
     plate_health: true,
     plate_costs: true,
+    plate_what_next: true,
     plate_epic_status: true,
     plate_plan_epic: false,
   });
@@ -40,11 +41,12 @@ it('lists its tools with no token and no clone, and each call says what is missi
 
 it('answers the reports and dry runs together, and writes nothing', async () => {
   const { story, call } = await begin();
-  const [status, epics, health, costs, cycle, draft] = await Promise.all([
+  const [status, epics, health, costs, next, cycle, draft] = await Promise.all([
     call('autonomy_status', { repo: 'Acme/Shop' }),
     call('epic_status', { epic: 1 }),
     call('health'),
     call('costs', { epic_label: null }),
+    call('what_next'),
     call('autonomy_run_cycle', { dry_run: true, max_steps: 5 }),
     call('plan_epic', { idea: 'Wish lists', dry_run: true }),
   ]);
@@ -52,6 +54,11 @@ it('answers the reports and dry runs together, and writes nothing', async () => 
   expect(epics.epics).toMatchObject([{ number: 1, features: [{ traces: [{ number: 10, state: 'waiting' }] }] }]);
   expect(health).toMatchObject({ repo: 'acme/shop', autonomy: { risk_tolerance: 'medium' } });
   expect([costs.total_tokens, draft.state]).toEqual([0, 'dry-run']);
+  expect(next.actions[0]).toMatchObject({
+    kind: 'mend-setup',
+    by: 'person',
+    what: expect.stringContaining('protected'),
+  });
   expect(cycle.actions_taken).toContain('Started building #10.');
   expect([story.github.traffic.writes, story.agentRuns]).toEqual([[], []]);
 });

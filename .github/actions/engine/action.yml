@@ -49,6 +49,20 @@ inputs:
 outputs:
   matrix:
     description: For the tick command, a JSON list with the name and order of each admitted work item.
+  result:
+    description: The first that holds of stopped, needs-person, working, waiting and idle.
+  acted:
+    description: Whether the run changed anything. Always false in a dry run.
+  merged:
+    description: How many pull requests the run merged, into any branch.
+  needs-person:
+    description: How many things wait for a person.
+  open-epics:
+    description: How many planned Epics are open.
+  tokens-left:
+    description: What is left of today's tokens.
+  score:
+    description: The autopilot score, from 0 to 100.
   report:
     description: What the run did and what waits, as JSON.
 runs:

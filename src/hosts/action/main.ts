@@ -8,8 +8,10 @@ import { prepareJob, type Upload, workJob } from '../../app/job.js';
 import { status, tick, type Ticked, wake } from '../../app/requests.js';
 import { explain, Failure } from '../../core/failure.js';
 import { decodeOrder, encodeOrder } from '../../core/work/order.js';
+import { tickSummary } from '../../report/dashboard.js';
 import { iterateLines } from '../../report/iterate.js';
-import { statusLines, tickReport, tickSummary } from '../../report/status.js';
+import { type Change, changeOf, NO_CHANGE, outputsOf } from '../../report/outputs.js';
+import { type Status, statusLines, tickReport } from '../../report/status.js';
 import { interruption } from '../interruption.js';
 import { logLine } from '../log-line.js';
 import { type ActionInputs, readInputs } from './inputs.js';
@@ -22,12 +24,16 @@ const upload: Upload = async (name, files, folder, retentionDays) => {
   await artifacts.uploadArtifact(name, files, folder, { retentionDays });
 };
 
+function setStatus(report: Status, change: Change): void {
+  for (const [name, value] of Object.entries({ ...outputsOf(report, change), report })) setOutput(name, value);
+}
+
 async function conclude(world: World, ticked: Ticked): Promise<void> {
   setOutput(
     'matrix',
     ticked.orders.map((order) => ({ name: order.hold.id, order: encodeOrder(order) })),
   );
-  setOutput('report', tickReport(ticked));
+  setStatus(tickReport(ticked), world.dryRun ? NO_CHANGE : changeOf(ticked));
   if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(tickSummary(ticked, world.dryRun)).write();
   await showRuns(ticked.runs, world.say, upload);
   // The schedule still comes, so a run that cannot be started fails nothing that is under way.
@@ -79,7 +85,7 @@ async function perform(world: World, { command, run, order, goal }: ActionInputs
     case 'status': {
       const report = await status(world);
       for (const line of statusLines(report)) info(logLine(line));
-      setOutput('report', report);
+      setStatus(report, NO_CHANGE);
     }
   }
 }

@@ -152,6 +152,14 @@ command(
 
 command(
   program,
+  'next',
+  'say what most needs doing, and who is to do it',
+  ['plate next', 'plate next --json'],
+  async () => (await import('./reports.js')).nextCommand,
+);
+
+command(
+  program,
   'costs',
   'show what has been spent, by Epic and procedure',
   ['plate costs', 'plate costs --epic-label "Epic: checkout" --json'],

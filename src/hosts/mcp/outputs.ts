@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { KINDS } from '../../core/next/action.js';
 import { TOLERANCES } from '../../core/risk/levels.js';
 
 /** Reports may have more keys than a schema promises. The compiler checks those that it does. */
@@ -105,6 +106,19 @@ export const COSTS = having({
   procedures: z.array(having({ id: text, ...usage })),
   other: having(usage),
   notes: sentences,
+});
+
+export const NEXT = having({
+  actions: z.array(
+    having({
+      kind: z.enum(KINDS),
+      what: text,
+      how: text,
+      by: z.enum(['engine', 'agent', 'person']),
+      issue: number.optional(),
+      kept: text.optional().describe('Why it is not delegated to an agent'),
+    }),
+  ),
 });
 
 export const DRAFT = having({

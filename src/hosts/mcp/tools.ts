@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { COSTS, CYCLE, DRAFT, EPICS, HEALTH, PROCEDURE_RUN, PROCEDURES, STATUS } from './outputs.js';
+import { COSTS, CYCLE, DRAFT, EPICS, HEALTH, NEXT, PROCEDURE_RUN, PROCEDURES, STATUS } from './outputs.js';
 import { type Tool, tool } from './tool.js';
 
 const dryRun = z.boolean().optional().describe('Say what would happen, and write and spend nothing.');
@@ -93,6 +93,16 @@ export const TOOLS: readonly Tool[] = [
     output: COSTS,
     run: async ({ world }, { epic_label: epicLabel }) =>
       (await import('../../app/costs.js')).costs(world, { epicLabel }),
+  }),
+  tool({
+    name: 'plate_what_next',
+    title: 'What next',
+    description:
+      'What is worth doing in this repository, the most pressing first, with how to do it and whether it falls to the engine, an agent or a person.',
+    effect: 'reads',
+    input: {},
+    output: NEXT,
+    run: async ({ world }) => (await import('../../app/what-next.js')).whatNext(world),
   }),
   tool({
     name: 'plate_plan_epic',
