@@ -1,4 +1,5 @@
 import { markerKey } from '../core/markers.js';
+import { readManaged } from '../core/procedures/managed.js';
 import { type Commit, tracesIn } from '../core/stack/branches.js';
 import { completedIn } from '../core/stack/closing.js';
 import type { EndedPull, OpenPull } from '../core/stack/pull.js';
@@ -144,6 +145,7 @@ export async function readOpenPulls(
       native: raw.stack ? { number: raw.stack.number, trunk: raw.stack.baseRefName } : undefined,
       queue: raw.isInMergeQueue ? 'entered' : raw.isMergeQueueEnabled ? 'required' : undefined,
       completes: markerKey(raw.body) === 'pull' ? completedIn(raw.body) : undefined,
+      proposed: readManaged(raw.body, 'proposal') !== undefined,
       ...(await diffOf(github, raw)),
       ci: ciOf(head),
       reviews: raw.latestOpinionatedReviews.nodes

@@ -1,3 +1,4 @@
+import { isProcedureBranch } from '../merging/candidate.js';
 import { declaredRisks, reviewLabel } from '../risk/levels.js';
 import { quote } from '../text.js';
 import { type Surroundings, whyShared } from '../upkeep/shared-branches.js';
@@ -42,7 +43,7 @@ export function whyHandsOff(around: Surroundings, pull: ReviewedPull, standing: 
   if (!standing.trusted) return 'its author lacks write access';
   const shared = whyShared(around, { name: branch, protected: standing.protected });
   if (shared) return `its branch is left alone, as ${shared}`;
-  if (branch.startsWith('plate/')) return 'a procedure rewrites its branch';
+  if (isProcedureBranch(branch)) return 'a procedure rewrites its branch';
   const label = reviewLabel(labels) ?? labels.find((one) => /^driver\s*:\s*human$/.test(one));
   if (label) return `it is labelled ${quote(label)}`;
   if (declaredRisks(labels).includes('critical')) return 'its risk is `critical`, or its `risk:` label cannot be read';

@@ -14,7 +14,7 @@ export type Consent =
 /** An open pull request that belongs to no Epic, and that the knob may merge. */
 export interface Candidate {
   pull: OpenPull;
-  /** Whether we or a writer opened it from a `plate/` branch of this repository. */
+  /** Whether a procedure opened it, in our name or a writer's, from a `plate/` branch of this repository. */
   own: boolean;
   /** Absent without the label. */
   consent?: Consent;

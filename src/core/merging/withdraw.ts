@@ -8,7 +8,7 @@ import { issueOfBranch } from '../stack/branches.js';
 import { labelsBehind } from '../stack/land.js';
 import type { OpenPull } from '../stack/pull.js';
 import { whyChangesAsked } from '../stack/reviews.js';
-import { type Candidate, isProcedureBranch } from './candidate.js';
+import type { Candidate } from './candidate.js';
 import { isOffered, whyForbidden } from './judge.js';
 import { notePull } from './records.js';
 
@@ -22,7 +22,7 @@ function whyEpicsMustLeave(snapshot: Snapshot, issue: number, pull: OpenPull): s
 
 function whyCandidateMustLeave(snapshot: Snapshot, candidate: Candidate): string | undefined {
   if (isOffered(snapshot, candidate)) return whyForbidden(snapshot, candidate)?.reason;
-  return candidate.consent || isProcedureBranch(candidate.pull.branch)
+  return candidate.consent || candidate.pull.proposed
     ? 'the risk tolerance is `off`'
     : '`auto-merge` was removed';
 }

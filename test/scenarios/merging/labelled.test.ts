@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { begin, merged, offer } from './offers.js';
+import { begin, merged, offer, PROPOSAL } from './offers.js';
 
 describe('a pull request labelled `auto-merge`', () => {
   it("is squashed, whether a writer's, a bot's or a fork's, and its branch is left to its owner", async () => {
@@ -134,13 +134,14 @@ describe("a procedure's pull request", () => {
   it('merges by the knob with no label, shows its risk, and loses its branch', async () => {
     const story = await begin();
     const { writer, stranger, tokens } = story.github;
-    const by = story.github.as(tokens.app);
-    offer(story, 'plate/costs', { by, labels: [], files: { '.agentic/COSTS.md': '# Costs\n' } });
-    const risky = offer(story, 'plate/tidy', { by, labels: ['risk:low'], files: { 'src/auth/token.mjs': '' } });
-    offer(story, 'plate/forked', { by: stranger, fork: story.github.fork(stranger), labels: [] });
+    const [by, body] = [story.github.as(tokens.app), PROPOSAL];
+    offer(story, 'plate/costs', { by, body, labels: [], files: { '.agentic/COSTS.md': '# Costs\n' } });
+    const risky = offer(story, 'plate/tidy', { by, body, labels: ['risk:low'], files: { 'src/auth/token.mjs': '' } });
+    offer(story, 'plate/forked', { by: stranger, fork: story.github.fork(stranger), body, labels: [] });
+    offer(story, 'plate/by-hand', { labels: [] });
     writer.commit('plate/draft', { 'notes.txt': 'Not ready.' });
     writer.setStatus(writer.sha('plate/draft') ?? '', 'build');
-    stranger.openPull({ head: 'plate/draft' });
+    stranger.openPull({ head: 'plate/draft', body });
     await story.tick();
     expect(merged(story)).toEqual(['plate/costs']);
     expect(writer.labels(risky)).toEqual(['risk:high']);
@@ -149,7 +150,7 @@ describe("a procedure's pull request", () => {
 
     writer.merge(risky);
     await story.tick();
-    expect(writer.branches().sort()).toEqual(['main', 'plate/draft']);
+    expect(writer.branches().sort()).toEqual(['main', 'plate/by-hand', 'plate/draft']);
     await story.expectAtRest();
   });
 });

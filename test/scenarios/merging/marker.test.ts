@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { tick } from '../../../src/tick/tick.js';
 import { EPIC } from '../epics.js';
 import type { Story } from '../story.js';
-import { begin, MARKER, merged, type Offer, offer } from './offers.js';
+import { begin, MARKER, merged, type Offer, offer, PROPOSAL } from './offers.js';
 
 interface Case extends Omit<Offer, 'labeller' | 'by' | 'fork'> {
   from?: 'stranger';
@@ -94,7 +94,7 @@ it("makes PLATE's merges with only the marker file, less those that an invariant
     branch: `case-${index}`,
     ...CASES[index],
   }));
-  offer(story, 'plate/costs', { labels: ['risk:low'] });
+  offer(story, 'plate/costs', { body: PROPOSAL, labels: ['risk:low'] });
   github.writer.comment(EPIC, '/plate go');
 
   const { waits } = await story.tick();

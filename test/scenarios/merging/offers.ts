@@ -1,8 +1,12 @@
+import { writeManaged } from '../../../src/core/procedures/managed.js';
 import type { FileEdits } from '../../github/git/trees.js';
 import type { Actor } from '../../github/actor.js';
 import { type Setting, Story } from '../story.js';
 
 export const MARKER = { '.github/AUTONOMOUS_MODE': '' };
+
+/** The text of a procedure's pull request. */
+export const PROPOSAL = writeManaged('proposal', { text: 'Tidies up.', notes: {} });
 
 /** A repository whose Epic nobody has asked for, so that only other pull requests are in play. */
 export function begin({ autonomy = {}, ...setting }: Partial<Setting> = {}): Promise<Story> {
@@ -24,6 +28,7 @@ export interface Offer {
   labeller?: Actor;
   base?: string;
   draft?: boolean;
+  body?: string;
   /** The `build` check; null for none. */
   ci?: 'success' | 'failure' | 'pending' | null;
 }
@@ -37,6 +42,7 @@ export function offer({ github }: Story, branch: string, given: Offer = {}): num
     head: fork ? `${by.login}:${branch}` : branch,
     base: base ?? 'main',
     draft: !!draft,
+    body: given.body ?? '',
   });
   if (labels.length > 0) labeller.label(number, ...labels);
   if (ci) github.writer.setStatus(sha, 'build', ci);
