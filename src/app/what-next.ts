@@ -4,7 +4,7 @@ import { rank } from '../core/next/ranking.js';
 import { procedureWaits } from '../core/procedures/agenda.js';
 import { filedAs } from '../core/procedures/findings.js';
 import { standingTolerance, stopOf } from '../core/risk/tolerance.js';
-import { readFindings } from '../github/findings.js';
+import { readFiled } from '../procedures/filed.js';
 import { survey } from '../procedures/survey.js';
 import type { WhatNext } from '../report/what-next.js';
 import type { World } from '../tick/world.js';
@@ -13,10 +13,10 @@ import { inspect } from './inspect.js';
 /** What is worth doing, ranked, and who is to do it. It writes nothing. */
 export async function whatNext(world: World): Promise<WhatNext> {
   const inspection = await inspect(world);
-  const { github, isOurs, snapshot } = inspection;
+  const { snapshot } = inspection;
   const [found, filed] = await Promise.all([
     survey(inspection, [...decideNext(snapshot, new Set()).waits, ...procedureWaits(snapshot)]),
-    readFindings(github, isOurs, [snapshot.identity, ...snapshot.ledger.identities]),
+    readFiled(inspection),
   ]);
   const tolerance = stopOf(snapshot) ? 'off' : standingTolerance(snapshot);
   const assigned = assign(snapshot, rank(snapshot, found), { tolerance, issueOf: (key) => filedAs(filed, key) });

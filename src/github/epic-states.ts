@@ -8,10 +8,8 @@ import type { IsOurs } from './comments.js';
 const READ = 50;
 const SHOWN = 15;
 
-/** The newest Epics that are open, and the newest that were completed, by label or by issue type. Writers' only, and no stubs. */
-export async function readEpicStates(github: GitHub, isOurs: IsOurs): Promise<EpicState[]> {
-  const epics: EpicState[] = [];
-  for (const state of ['closed', 'open'] as const) {
+/** The newest Epics that are open, or that were completed, by label or by issue type. Writers' only, and no stubs. */
+export async function readEpicsIn(github: GitHub, isOurs: IsOurs, state: 'open' | 'closed'): Promise<EpicState[]> {
     const listings = await Promise.all(
       [{ labels: 'Epic' }, { type: 'Epic' }].map((filter) =>
         // An owner without that issue type answers 422.
@@ -36,7 +34,5 @@ export async function readEpicStates(github: GitHub, isOurs: IsOurs): Promise<Ep
         children: issue.sub_issues_summary ?? { total: 0, completed: 0 },
       });
     }
-    epics.push(...found);
-  }
-  return epics;
+  return found;
 }

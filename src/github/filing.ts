@@ -15,6 +15,21 @@ export function readNewIssues(github: GitHub, since: Instant, last: number): Pro
   });
 }
 
+/** The most recently updated issues and pull requests, open or closed, with a label or by an author. */
+export async function readLatestIssues(
+  github: GitHub,
+  filter: { labels: string } | { creator: string },
+  most: number,
+): Promise<Filed[]> {
+  const query = { ...github.here, ...filter, state: 'all', sort: 'updated', direction: 'desc', per_page: 100 } as const;
+  let read = 0;
+  return github.paginate(github.rest.issues.listForRepo, query, ({ data }, done) => {
+    read += data.length;
+    if (read >= most) done();
+    return data;
+  });
+}
+
 /** How to mark a new issue's kind: by type where the repository says so and has that type, and otherwise by label. */
 export async function markFor(
   github: GitHub,

@@ -2,6 +2,9 @@ import { type FiledFinding, FINDING_LABEL, readFinding } from '../core/procedure
 import type { ProposedPull } from '../core/procedures/proposals.js';
 import { absentOn, type GitHub } from './client.js';
 import type { IsOurs } from './comments.js';
+import { readLatestIssues } from './filing.js';
+
+const READ = { labelled: 3000, byAuthor: 300 };
 
 /**
  * The issues that findings have become, oldest first. The label finds those that the CLI opened in a person's name, and
@@ -14,10 +17,9 @@ export async function readFindings(
 ): Promise<FiledFinding[]> {
   const found = new Map<number, FiledFinding>();
   for (const filter of [{ labels: FINDING_LABEL }, ...[...new Set(authors)].map((creator) => ({ creator }))]) {
+    const most = 'labels' in filter ? READ.labelled : READ.byAuthor;
     // GitHub answers 422 for an author that no longer exists.
-    const issues = await github
-      .paginate(github.rest.issues.listForRepo, { ...github.here, ...filter, state: 'all', per_page: 100 })
-      .catch(absentOn(422));
+    const issues = await readLatestIssues(github, filter, most).catch(absentOn(422));
     for (const { number, title, body, state, user, pull_request: pull } of issues ?? []) {
       const finding = pull ? undefined : readFinding(number, title, body ?? '', state === 'open');
       if (finding && (await isOurs(user?.login ?? 'ghost'))) found.set(number, finding);

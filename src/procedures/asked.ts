@@ -1,6 +1,7 @@
 import { type Gap, isGapKey, isPageFault } from '../core/goals/gaps.js';
 import { nameKey } from '../core/spec/wording.js';
 import { readQuestions } from '../github/questions.js';
+import type { Inspection } from './inspection.js';
 import type { Context } from './tool.js';
 
 export const MOST_QUESTIONS = 5;
@@ -10,7 +11,7 @@ export interface Asking {
   gaps: Gap[];
   /** How many more Questions may be opened. */
   room: number;
-  /** Of every gap that has had a Question, open or closed. */
+  /** Of every gap that has had a Question or a stub, open or closed. */
   asked: Set<string>;
   /** Of open Questions about faults that the page no longer has. */
   cleared: string[];
@@ -21,7 +22,7 @@ function titleKey(title: string): string {
 }
 
 /** Drops the gaps that a writer has already opened a Question for, in the same words. */
-async function unasked({ github, isOurs }: Context, gaps: readonly Gap[]): Promise<Gap[]> {
+export async function unasked({ github, isOurs }: Inspection, gaps: readonly Gap[]): Promise<Gap[]> {
   const left = new Map(gaps.map((gap) => [titleKey(gap.question), gap]));
   if (left.size === 0) return [];
   for (const { title, author } of (await readQuestions(github, 'titles')).questions)
@@ -37,7 +38,7 @@ export async function toAsk(
   most: number,
 ): Promise<Asking> {
   const filed = (await context.filed()).filter(({ key }) => isGapKey(key));
-  const asked = new Set(filed.map(({ key }) => key));
+  const asked = new Set([...filed.map(({ key }) => key), ...(context.snapshot.ledger.stubs ?? [])]);
   const open = filed.filter((one) => one.open).map(({ key }) => key);
   const cleared = open.filter((key) => isPageFault(key) && !present.some((gap) => gap.key === key));
   const room = Math.max(0, most - open.length + cleared.length);

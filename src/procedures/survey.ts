@@ -2,24 +2,16 @@ import type { Wait } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import type { Survey } from '../core/next/action.js';
 import { standings } from '../core/procedures/schedule.js';
+import { readEpicsIn } from '../github/epic-states.js';
 import { readUnwanted } from './checks/binaries.js';
 import { fragmentProblems, readFragments } from './checks/fragments.js';
 import { goalsGaps, goalsPage } from './checks/goals.js';
 import { CHECKS } from './checks/index.js';
 import type { Inspection } from './inspection.js';
 
-const MOST_EPICS = 20;
-
-async function readOpenEpics({ github }: Inspection): Promise<Survey['epics']> {
-  const { epics } = await github.query<{ epics: { nodes: Survey['epics'] } }>(
-    `epics: issues(states: OPEN, labels: ["Epic"], first: ${MOST_EPICS}) { nodes { number title } }`,
-  );
-  return epics.nodes;
-}
-
 /** Gathers what what-next ranks. It takes about ten requests, so no idle tick calls it. */
 export async function survey(inspection: Inspection, waits: readonly Omit<Wait, 'is'>[]): Promise<Survey> {
-  const { snapshot, repository } = inspection;
+  const { github, isOurs, snapshot, repository } = inspection;
   const unread: Survey['setup'][number][] = [];
   const goals = await goalsPage(inspection).catch((error: unknown) => {
     if (!(error instanceof Failure) || error.kind !== 'input') throw error;
@@ -30,7 +22,7 @@ export async function survey(inspection: Inspection, waits: readonly Omit<Wait, 
     goals ? goalsGaps(inspection, goals) : [],
     readFragments(inspection),
     readUnwanted(inspection, repository.target),
-    readOpenEpics(inspection),
+    readEpicsIn(github, isOurs, 'open'),
   ]);
   const planned = snapshot.epics.filter(({ state }) => state === 'open');
   const faults = fragmentProblems(fragments).filter(({ kind }) => kind === 'bad-fragment');

@@ -2,7 +2,7 @@ import { parseWtf } from '../core/config/config.js';
 import { withDrafted } from '../core/draft/adopt.js';
 import { withNumbers } from '../core/draft/bodies.js';
 import { type DraftWrite, STUB_LABEL } from '../core/draft/record.js';
-import type { Stub } from '../core/draft/stubs.js';
+import { type Stub, STUBS } from '../core/draft/stubs.js';
 import type { Entry } from '../core/ledger/entries.js';
 import { marker } from '../core/markers.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -10,7 +10,7 @@ import { plainTitle } from '../core/spec/issue.js';
 import { after, DAY } from '../core/time.js';
 import { absentOn } from '../github/client.js';
 import { ensureComment, findOurs } from '../github/comments.js';
-import { ensureBlockers, markFor, readNewIssues } from '../github/filing.js';
+import { ensureBlockers, markFor, readLatestIssues, readNewIssues } from '../github/filing.js';
 import { changeBody } from '../github/revisions.js';
 import { inert } from '../report/pull.js';
 import type { Reading } from './introspect.js';
@@ -48,12 +48,7 @@ async function ensureFiled(
 async function ensureStub({ world: { github }, isOurs, repository }: Reading, stub: Stub): Promise<Entry> {
   const { here, rest } = github;
   const key = `stub-${stub.key}`;
-  const all = await github.paginate(rest.issues.listForRepo, {
-    ...here,
-    labels: STUB_LABEL,
-    state: 'all',
-    per_page: 100,
-  });
+  const all = await readLatestIssues(github, { labels: STUB_LABEL }, STUBS.remembered);
   if (!(await findOurs(all, key, isOurs))) {
     const { classification } = parseWtf(repository.wtfConfig);
     const { type, labels } =

@@ -8,6 +8,7 @@ import { kindOf } from '../core/spec/issue.js';
 import { childrenOf } from '../core/spec/tree.js';
 import { readIssues } from '../github/issues.js';
 import { readEditors } from '../github/revisions.js';
+import { readFiled } from '../procedures/filed.js';
 import type { Inspection } from '../procedures/inspection.js';
 import type { Reading } from './introspect.js';
 
@@ -42,7 +43,7 @@ async function readSource(reading: Reading, number: number, command: Command): P
 /** A Goals page that cannot be read is the audit's to report, and holds up no draft. */
 async function stubsFor(inspection: Inspection): Promise<Drafting['stubs']> {
   const { readStubs } = await import('../procedures/tools/plan-epic.js');
-  return readStubs(inspection).catch((error: unknown) => {
+  return readStubs(inspection, () => readFiled(inspection)).catch((error: unknown) => {
     if (error instanceof Failure && error.kind === 'input') return [];
     throw error;
   });

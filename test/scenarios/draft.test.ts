@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { draft } from '../../src/app/draft.js';
 import { MINUTE } from '../../src/core/time.js';
+import { PAGE } from '../fixtures/goals.js';
 import { answerWith, wishList } from '../fixtures/outlines.js';
 import { present } from '../fixtures/present.js';
 import { runNow, withProcedures } from './procedures/chores.js';
@@ -213,4 +214,26 @@ it('opens stubs from a procedure, as many as it allows a run, and none twice tho
   await runNow(story, 'plan');
   await runNow(story, 'plan');
   expect(titles(story).slice(1)).toEqual(['🎯 Epic: Loyalty', '🎯 Epic: Speed']);
+});
+
+it('gives a gap a Question or a stub, never both', async () => {
+  const page = (...questions: string[]) => ({
+    'docs/wiki/Goals.md': PAGE.replace('None today.', questions.map((one) => `- ${one}`).join('\n')),
+  });
+  const procedures = [
+    { id: 'plan', steps: [{ tool: 'plate_plan_epic', args: { max_stubs: 20 } }] },
+    { id: 'ask', steps: [{ tool: 'plate_perform_information_audit' }] },
+  ];
+  const setting = { autonomy: { risk_tolerance: 'high' }, engine: { agent: undefined }, files: page('Who pays?') };
+  const story = await withProcedures(procedures, setting);
+  await runNow(story, 'ask');
+  story.github.writer.createIssue({ title: 'Who ships?', labels: ['Question'] });
+  story.github.admin.commit('main', page('Who pays?', 'Who ships?', 'Who packs?'));
+  await runNow(story, 'plan');
+  await runNow(story, 'ask');
+  expect(titles(story).filter((title) => title.includes('Who'))).toEqual([
+    '[Question]: Who pays?',
+    'Who ships?',
+    '[Research]: Who packs?',
+  ]);
 });

@@ -21,9 +21,12 @@ const begin = (files: Record<string, string>, engine = {}) =>
 
 it("turns its agent's change into a pull request, once, and starts no Epic", async () => {
   const story = await begin({ [FRAGMENT]: '{ "slug": "coupons" ' });
+  const { stranger, writer } = story.github;
+  writer.label(stranger.createIssue({ title: 'CANARY' }).number, 'Epic');
   story.github.traffic.reset();
   const lines = whatNextLines(await whatNext(story.world)).join('\n');
   expect(lines).toMatch(/An agent: 1 release fragment cannot be used[^]*A person: Epic #1 .* has no plan/);
+  expect(lines).not.toContain('CANARY');
   expect(story.github.traffic.writes).toEqual([]);
 
   story.script(0, `echo '{ "slug": "coupons" }' > ${FRAGMENT}; echo Closed the brace.`);

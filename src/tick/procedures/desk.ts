@@ -2,7 +2,7 @@ import { keyOf } from '../../core/control/refusals.js';
 import { type Effect, record, type Step, step } from '../../core/effects.js';
 import type { FiledFinding } from '../../core/procedures/findings.js';
 import type { Snapshot } from '../../core/snapshot.js';
-import { readFindings } from '../../github/findings.js';
+import { readFiled } from '../../procedures/filed.js';
 import type { Inspection } from '../../procedures/inspection.js';
 import { inspectionOf, type Reading } from '../introspect.js';
 import type { Writer } from '../writer.js';
@@ -36,8 +36,7 @@ export class Desk {
   }
 
   readonly filed = (): Promise<FiledFinding[]> => {
-    const { github, isOurs, snapshot } = this.inspection;
-    this.findings ??= readFindings(github, isOurs, [snapshot.identity, ...snapshot.ledger.identities]);
+    this.findings ??= readFiled(this.inspection);
     return this.findings;
   };
 
