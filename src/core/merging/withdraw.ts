@@ -22,9 +22,7 @@ function whyEpicsMustLeave(snapshot: Snapshot, issue: number, pull: OpenPull): s
 
 function whyCandidateMustLeave(snapshot: Snapshot, candidate: Candidate): string | undefined {
   if (isOffered(snapshot, candidate)) return whyForbidden(snapshot, candidate)?.reason;
-  return candidate.consent || candidate.pull.proposed
-    ? 'the risk tolerance is `off`'
-    : '`auto-merge` was removed';
+  return candidate.consent || candidate.pull.proposed ? 'the risk tolerance is `off`' : '`auto-merge` was removed';
 }
 
 /** Takes out of the merge queue what the engine put there and would not put there now. It does so while stopped, too. */

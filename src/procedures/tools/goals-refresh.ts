@@ -30,10 +30,17 @@ export const goalsRefresh: Tool<object> = {
         report: [],
         failed: `\`${path}\` needs one \`plate:state-begin\` marker and one \`plate:state-end\` after it; restore the pair, or remove both`,
       };
-    const [release, delivered, open] = await Promise.all([lastRelease(mirror, target.oid), readEpicsIn(github, isOurs, 'closed'), readEpicsIn(github, isOurs, 'open')]);
+    const [release, delivered, open] = await Promise.all([
+      lastRelease(mirror, target.oid),
+      readEpicsIn(github, isOurs, 'closed'),
+      readEpicsIn(github, isOurs, 'open'),
+    ]);
     const { serverUrl, owner, repo } = github.address;
     const home = `${serverUrl}/${owner}/${repo}`;
-    const lines = stateLines({ epics: [...delivered, ...open], release: release && { ...release, url: tagUrl(home, release.tag) } });
+    const lines = stateLines({
+      epics: [...delivered, ...open],
+      release: release && { ...release, url: tagUrl(home, release.tag) },
+    });
     const refreshed = withState(text, lines);
     if (refreshed === text) return { report: [`\`${path}\` is up to date.`] };
     return {
