@@ -46,15 +46,25 @@ export function fireSchedule(repo: Repository, only?: string): Run[] {
 }
 
 /** What GITHUB_TOKEN does starts no workflow, but for these exceptions and `workflow_dispatch`. */
-function isSuppressed({ name, action = '', by, repo }: GitHubEvent): boolean {
+function isSuppressed(event: GitHubEvent): boolean {
+  const { name, by, repo } = event;
   if (by.kind !== 'actions' || name === 'repository_dispatch') return false;
   if (name === 'workflow_run') return !repo.world.settings.workflowRunAfterActionsToken;
-  return !(name === 'pull_request' && CODE_CHANGES.includes(action));
+  if (event.name === 'pull_request' && event.pull.rebasing) return !repo.world.settings.ciAfterActionsRebase;
+  return !startsCi(event);
 }
 
-function wantsAction(trigger: Trigger, { name, action }: GitHubEvent): boolean {
-  const types = 'types' in trigger ? asList(trigger.types) : name === 'pull_request' ? CODE_CHANGES : undefined;
-  return !types || !action || types.includes(action);
+/** Whether an event starts a `pull_request` workflow that names no activity types. */
+function startsCi({ name, action = '', extra = {}, repo }: GitHubEvent): boolean {
+  const { joiningStartsCi, retargetingStartsCi } = repo.world.settings;
+  if (name !== 'pull_request') return false;
+  if (action === 'edited') return retargetingStartsCi && 'base' in ((extra as { changes?: object }).changes ?? {});
+  return action === 'stacked' ? joiningStartsCi : CODE_CHANGES.includes(action);
+}
+
+function wantsAction(trigger: Trigger, event: GitHubEvent): boolean {
+  if ('types' in trigger) return !event.action || asList(trigger.types).includes(event.action);
+  return event.name !== 'pull_request' || startsCi(event);
 }
 
 function onDefaultBranch(repo: Repository) {

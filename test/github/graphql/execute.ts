@@ -53,6 +53,8 @@ export function executeGraphql(world: World, by: Credential, body: unknown, char
   try {
     const cost = price({ schema, document, operation, variables: values.coerced }, resolverOf);
     charge?.(cost.points);
+    if (cost.nodes > world.settings.heaviestQuery)
+      throw new Refusal(422, 'Resource limits for this query exceeded.', { type: 'RESOURCE_LIMITS_EXCEEDED' });
     const result = executeSync({
       schema,
       document,

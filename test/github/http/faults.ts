@@ -5,6 +5,8 @@ import type { Exchange } from './traffic.js';
  * - `rate-limit` and `secondary-rate-limit` answer as GitHub does. The first is HTTP 200 in GraphQL.
  * - `drop-request` closes the connection at once; `drop-reply` performs the request first.
  * - `{ before }` holds the request until the callback's promise settles; `{ after }` holds the reply.
+ * - `{ error }` answers 200 with that GraphQL error and no data.
+ * - `{ rejectPush }` turns down every ref of a push, with that reason.
  * - `{ partial }` makes one of the repository's fields in a GraphQL reply null, and reports that as an error.
  */
 export type Effect =
@@ -14,6 +16,8 @@ export type Effect =
   | 'drop-request'
   | 'drop-reply'
   | { partial: (fields: string[]) => string }
+  | { error: { type: string; message: string } }
+  | { rejectPush: string }
   | { before: (request: Exchange) => unknown }
   | { after: (request: Exchange) => unknown };
 

@@ -7,7 +7,7 @@ import type { Repository } from '../model/repository.js';
 import type { World } from '../model/world.js';
 import { cgiEnvironment, readCgiReply } from './cgi.js';
 import type { Pending, Reply, Request } from './messages.js';
-import { advertiseForPush, readPush, receivePush } from './push.js';
+import { advertiseForPush, readPush, receivePush, reportPush } from './push.js';
 
 export const GIT_PATH = /^\/([^/]+\/[^/]+?)(?:\.git)?\/(info\/refs|git-upload-pack|git-receive-pack)$/;
 
@@ -27,6 +27,7 @@ export function gitRequest(world: World, request: Request): Pending {
       if (pushing && !push) return advertiseForPush(repo);
       return by && push && refs.length > 0 ? receivePush(repo, by, push) : runBackend(repo, request, endpoint);
     },
+    rejectPush: push && ((reason) => reportPush(push, [], new Map(push.updates.map((one) => [one, { reason }])))),
     refuse: ({ status, message }) => ({
       status,
       headers: { 'content-type': 'text/plain', ...(status === 401 && { 'www-authenticate': 'Basic realm="GitHub"' }) },

@@ -20,6 +20,8 @@ export interface Reply {
 /** A request that has been understood but not performed, so that a fault can come between. */
 export interface Pending extends Pick<Exchange, 'service' | 'summary' | 'write' | 'body'> {
   perform(exchange: Exchange): Reply | Promise<Reply>;
+  /** Only a push has this. */
+  rejectPush?: (reason: string) => Reply;
   /** Words a refusal as this service does. */
   refuse(refusal: Refusal): Reply;
 }

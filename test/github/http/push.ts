@@ -41,7 +41,8 @@ export function readPush(body: Buffer): Push {
  * Unpacks the objects, judges each ref by GitHub's rules, and moves those that pass. It is synchronous so that
  * no other request can come between the judgement and the move.
  */
-export function receivePush(repo: Repository, by: Credential, { updates, capabilities, pack }: Push): Reply {
+export function receivePush(repo: Repository, by: Credential, push: Push): Reply {
+  const { updates, capabilities, pack } = push;
   const atomic = capabilities.includes('atomic');
   const hasObjects = pack.length > EMPTY_PACK_BYTES;
   const unpacked = !hasObjects || repo.git.run(['unpack-objects', '-q', '--strict'], { input: pack }).status === 0;
@@ -55,7 +56,10 @@ export function receivePush(repo: Repository, by: Credential, { updates, capabil
   const allowed = atomic && rejections.size > 0 ? [] : updates.filter((update) => !rejections.has(update));
   for (const { ref, after } of allowed) repo.git.setRef(ref, after);
   settlePush(repo, by, allowed);
+  return reportPush(push, allowed, rejections);
+}
 
+export function reportPush({ updates, capabilities }: Push, allowed: RefUpdate[], rejections: Map<RefUpdate, Rejection>): Reply {
   const lines = updates.map((update) =>
     allowed.includes(update)
       ? `ok ${update.ref}`

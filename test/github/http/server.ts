@@ -9,7 +9,7 @@ import type { World } from '../model/world.js';
 import { graphqlRequest, restRequest, withoutField } from './api.js';
 import type { Faults } from './faults.js';
 import { GIT_PATH, gitRequest } from './git.js';
-import { readToken, type Pending, type Reply, type Request } from './messages.js';
+import { json, readToken, type Pending, type Reply, type Request } from './messages.js';
 import { blobRequest, twirpRequest } from './results.js';
 import type { Exchange, Traffic } from './traffic.js';
 
@@ -87,6 +87,8 @@ export class Server {
       if (effect.performed) await perform();
       return pending.refuse(new Refusal(effect.status, effect.message ?? STATUS_CODES[effect.status] ?? 'Error'));
     }
+    if ('error' in effect) return json(200, { data: null, errors: [effect.error] });
+    if ('rejectPush' in effect) return pending.rejectPush?.(effect.rejectPush) ?? perform();
     if ('partial' in effect) return withoutField(await perform(), effect.partial);
     if ('before' in effect) await effect.before(exchange);
     const reply = await perform();

@@ -1,5 +1,5 @@
 import type { Account, Credential, Level, Role, Scope } from './accounts.js';
-import { forbidden } from './refusal.js';
+import { forbidden, Refusal } from './refusal.js';
 import type { Repository } from './repository.js';
 
 const ROLES: Role[] = ['read', 'triage', 'write', 'maintain', 'admin'];
@@ -22,10 +22,21 @@ export function canSee(by: Credential | undefined, repo: Repository): boolean {
   return by !== undefined && (by.kind === 'user' ? hasRole(repo, by.account, 'read') : covers(by, repo));
 }
 
+/** What stands in for anything of an organization that demands single sign-on. */
+export function guardOf({ world, owner }: Repository): Refusal | undefined {
+  if (!world.settings.guardedOrganizations.includes(owner.login)) return undefined;
+  return new Refusal(403, 'Resource protected by organization SAML enforcement.');
+}
+
+function lacksChecks({ world: { settings } }: Repository, by: Credential, scope: Scope): boolean {
+  return by.kind === 'user' && scope === 'checks' && settings.fineGrainedTokens && settings.private;
+}
+
 /** In its own repository a bot needs the permission even to read, as it does on GitHub when the repository is private. */
 export function can(by: Credential, repo: Repository, scope: Scope, level: Level): boolean {
   if (by.kind === 'user') {
     if (scope === 'administration') return hasRole(repo, by.account, 'admin');
+    if (lacksChecks(repo, by, scope)) return false;
     return level === 'read' ? canSee(by, repo) : hasRole(repo, by.account, 'write');
   }
   if (!covers(by, repo)) return level === 'read' && scope !== 'administration' && canSee(by, repo);
@@ -34,6 +45,7 @@ export function can(by: Credential, repo: Repository, scope: Scope, level: Level
 }
 
 export function demand(by: Credential, repo: Repository, scope: Scope, level: Level): void {
+  if (lacksChecks(repo, by, scope)) throw new Refusal(403, 'Resource not accessible by personal access token');
   if (!can(by, repo, scope, level)) forbidden(by);
 }
 

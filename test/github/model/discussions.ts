@@ -19,6 +19,7 @@ export interface Discussion extends Post {
   title: string;
   category: Category;
   closedAt?: number;
+  locked?: boolean;
   comments: DiscussionComment[];
 }
 
@@ -37,6 +38,11 @@ export function defaultCategories(repo: Repository): Category[] {
 function demandDiscussions(repo: Repository, by: Credential): void {
   if (!repo.world.settings.discussions) forbidden(by);
   demandVoice(by, repo, 'discussions');
+}
+
+function demandUnlocked({ repo, locked }: Discussion, by: Credential): void {
+  const exempt = by.kind === 'user' ? hasRole(repo, by.account, 'write') : repo.world.settings.botsWriteWhenLocked;
+  if (locked && !exempt) forbidden(by);
 }
 
 function checkNotBlank(body: string | undefined): void {
@@ -64,6 +70,7 @@ export function createDiscussion(category: Category, by: Credential, title: stri
 export function editDiscussionPost(post: Discussion | DiscussionComment, by: Credential, body?: string): void {
   demandDiscussions(post.repo, by);
   demandEdit(by, post.repo, 'discussions', post.author);
+  demandUnlocked(post.kind === 'Discussion' ? post : post.discussion, by);
   checkNotBlank(body);
   editBody(post, by, body ?? post.body);
   touch(post);
@@ -81,6 +88,7 @@ export function deleteDiscussionPost(post: Discussion | DiscussionComment, by: C
 export function addDiscussionComment(discussion: Discussion, by: Credential, body: string): DiscussionComment {
   const { repo } = discussion;
   demandDiscussions(repo, by);
+  demandUnlocked(discussion, by);
   checkNotBlank(body);
   const comment = repo.world.register<DiscussionComment>('DC', {
     ...newPost('DiscussionComment', repo, by, body),

@@ -22,6 +22,8 @@ export interface Pull extends Thread {
   headRepo: Repository;
   reviews: Review[];
   merge?: { sha: string; at: number; by: Account };
+  /** Set while the server's own rebase of a stack moves its head. */
+  rebasing?: boolean;
   /** How often mergeability was asked for since the base and the head were `of`. */
   asked?: { of: string; times: number };
 }
@@ -126,5 +128,6 @@ export function markMerged(pull: Pull, by: Credential, sha: string): void {
   pull.merge = { sha, at: repo.world.clock.now(), by: by.account };
   repo.git.setRef(`refs/pull/${pull.number}/merge`, undefined);
   setState(pull, by, 'closed');
-  if (trunkOf(pull) === repo.defaultBranch) closeByKeywords(repo, by, pull.body);
+  const target = repo.world.settings.keywordsCloseInStacks ? trunkOf(pull) : pull.baseRef;
+  if (target === repo.defaultBranch) closeByKeywords(repo, by, pull.body);
 }

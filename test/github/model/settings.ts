@@ -50,6 +50,28 @@ export interface Settings {
   botsSeeRefUpdateRule: boolean;
   /** Reported: `workflows` is also needed to move a branch across a workflow change that someone else made. */
   refuseSpannedWorkflowChanges: boolean;
+  /** Unconfirmed: whether GraphQL's `object(expression:)` resolves a ref that is neither a branch nor a tag. */
+  graphqlResolvesAnyRef: boolean;
+  /** Unconfirmed: whether GITHUB_TOKEN may create, extend and dissolve native stacks. */
+  actionsMayStack: boolean;
+  /** Unconfirmed: whether a stack's positions count from its lowest unmerged member. */
+  stacksRenumber: boolean;
+  /** Unconfirmed: whether joining a stack starts the CI that the trunk's filter now lets through. */
+  joiningStartsCi: boolean;
+  /** Unconfirmed: whether a change of base starts CI that has the default activity types. */
+  retargetingStartsCi: boolean;
+  /** Unconfirmed: whether the server's rebase of a stack starts CI when GITHUB_TOKEN asked for the merge. */
+  ciAfterActionsRebase: boolean;
+  /** Unconfirmed: whether closing keywords count in a stack's member whose own base is not the default branch. */
+  keywordsCloseInStacks: boolean;
+  /** Unconfirmed: whether bots may edit and comment on a locked Discussion. */
+  botsWriteWhenLocked: boolean;
+  /** Organizations behind single sign-on that no token is authorized for. GraphQL reports their issues as FORBIDDEN. */
+  guardedOrganizations: string[];
+  /** Whether people's tokens are fine-grained ones, which cannot read a private repository's checks. */
+  fineGrainedTokens: boolean;
+  /** A query that asks for more nodes than this runs out of resources. GitHub's own threshold is not published. */
+  heaviestQuery: number;
 }
 
 export const defaultSettings = (): Settings => ({
@@ -80,4 +102,15 @@ export const defaultSettings = (): Settings => ({
   workflowRunAfterActionsToken: true,
   botsSeeRefUpdateRule: true,
   refuseSpannedWorkflowChanges: false,
+  graphqlResolvesAnyRef: true,
+  actionsMayStack: true,
+  stacksRenumber: false,
+  joiningStartsCi: false,
+  retargetingStartsCi: false,
+  ciAfterActionsRebase: true,
+  keywordsCloseInStacks: true,
+  botsWriteWhenLocked: true,
+  guardedOrganizations: [],
+  fineGrainedTokens: false,
+  heaviestQuery: Infinity,
 });

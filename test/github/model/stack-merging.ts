@@ -52,7 +52,9 @@ export function mergeWithLayers(pull: Pull, by: Credential, request: MergeReques
     if (onto) updates.push({ ref: `refs/heads/${one.headRef}`, before: one.headSha, after: onto });
   }
   for (const { ref, after } of updates) repo.git.setRef(ref, after);
+  for (const { number } of above) repo.pull(number).rebasing = true;
   settlePush(repo, by, updates);
+  for (const { number } of above) repo.pull(number).rebasing = false;
   if (repo.world.settings.deleteBranchOnMerge) for (const layer of layers) deleteMergedBranch(layer, by);
   return pull.merge!.sha;
 }

@@ -1,3 +1,4 @@
+import type { Credential } from './accounts.js';
 import type { Pull } from './pulls.js';
 import { invalid } from './refusal.js';
 import type { Repository } from './repository.js';
@@ -19,6 +20,11 @@ export const trunkOf = (pull: Pull) => stackOf(pull)?.trunk ?? pull.baseRef;
 
 export const unmergedIn = (stack: Stack) => stack.pulls.filter((pull) => !pull.merge);
 
+export function positionOf(pull: Pull, stack: Stack): number {
+  const counted = pull.repo.world.settings.stacksRenumber && !pull.merge ? unmergedIn(stack) : stack.pulls;
+  return counted.indexOf(pull) + 1;
+}
+
 const refuse = (message: string) => invalid('PullRequestStack', { message });
 
 function chain(repo: Repository, numbers: number[], members: Pull[]): Pull[] {
@@ -34,7 +40,12 @@ function chain(repo: Repository, numbers: number[], members: Pull[]): Pull[] {
   return pulls.length > 100 ? refuse('A stack holds at most 100 pull requests') : pulls;
 }
 
-export function createStack(repo: Repository, numbers: number[]): Stack {
+function announceJoining(repo: Repository, by: Credential, numbers: number[]): void {
+  for (const number of numbers)
+    repo.world.raise({ name: 'pull_request', action: 'stacked', repo, by, pull: repo.pull(number) });
+}
+
+export function createStack(repo: Repository, by: Credential, numbers: number[]): Stack {
   const pulls = chain(repo, numbers, []);
   const stack = repo.world.register<Stack>('PRS', {
     kind: 'PullRequestStack',
@@ -44,12 +55,14 @@ export function createStack(repo: Repository, numbers: number[]): Stack {
     createdAt: repo.world.clock.now(),
   });
   repo.stacks.push(stack);
+  announceJoining(repo, by, numbers);
   return stack;
 }
 
-export function extendStack(repo: Repository, stack: Stack, numbers: number[]): void {
+export function extendStack(repo: Repository, by: Credential, stack: Stack, numbers: number[]): void {
   if (unmergedIn(stack).length === 0) refuse('A stack that has merged cannot be extended');
   stack.pulls = chain(repo, numbers, stack.pulls);
+  announceJoining(repo, by, numbers);
 }
 
 /** Merged and queued members cannot leave. Returns whether any remain. */

@@ -12,7 +12,7 @@ const discussionFields: Fields<Discussion> = {
   url: urlOf,
   closed: ({ closedAt }) => closedAt !== undefined,
   closedAt: ({ closedAt }) => optionalTimestamp(closedAt),
-  locked: () => false,
+  locked: ({ locked }) => locked === true,
   comments: ({ comments }, args: Paging) => connection(comments, args),
 };
 

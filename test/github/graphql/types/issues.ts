@@ -1,4 +1,4 @@
-import { canSee } from '../../model/access.js';
+import { canSee, guardOf } from '../../model/access.js';
 import { optionalTimestamp, timestamp } from '../../model/clock.js';
 import type { Comment } from '../../model/comments.js';
 import { urlOf, type Issue, type Item, type Rename } from '../../model/issues.js';
@@ -30,13 +30,13 @@ const linked =
   (link: 'subIssues' | 'blockedBy' | 'blocking') =>
   (issue: Issue, args: Paging, { by }: Context) =>
     connection(
-      issue[link].filter((other) => canSee(by, other.repo)),
+      issue[link].filter((other) => canSee(by, other.repo)).map((other) => guardOf(other.repo) ?? other),
       args,
     );
 
 const issueFields: Fields<Issue> = {
   ...threadFields,
-  ...own<Issue>('parent'),
+  parent: ({ parent }) => parent && (guardOf(parent.repo) ?? parent),
   stateReason: (issue) => issue.stateReason?.toUpperCase(),
   issueType: (issue) => issue.type,
   subIssues: linked('subIssues'),
@@ -48,7 +48,7 @@ const issueFields: Fields<Issue> = {
     if (args.itemTypes?.join() !== 'CROSS_REFERENCED_EVENT') throw new NotModelled('other events of a timeline');
     const sources = mentionsOf(issue).filter((source) => canSee(by, source.repo));
     return connection(
-      sources.map((source) => ({ kind: 'CrossReferencedEvent', source })),
+      sources.map((source) => guardOf(source.repo) ?? { kind: 'CrossReferencedEvent', source }),
       args,
     );
   },

@@ -67,6 +67,13 @@ const mutations: Record<string, (input: never, context: Context) => object> = {
 
   reopenDiscussion: (input: { discussionId: string }, context) => setClosed(input, context),
 
+  lockLockable({ lockableId }: { lockableId: string }, { world, by }) {
+    const discussion = discussionWithId(world, lockableId);
+    demand(by, discussion.repo, 'discussions', 'write');
+    discussion.locked = true;
+    return {};
+  },
+
   deleteDiscussion({ id }: { id: string }, { world, by }) {
     const discussion = discussionWithId(world, id);
     deleteDiscussionPost(discussion, by);

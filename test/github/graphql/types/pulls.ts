@@ -5,7 +5,7 @@ import { askMergeState } from '../../model/mergeability.js';
 import { pullCommits, pullFiles, type Pull } from '../../model/pulls.js';
 import { latestByAuthor, opinions, reviewDecision, type Review } from '../../model/reviews.js';
 import { queueMethod } from '../../model/rules.js';
-import { type Stack, stackOf, trunkOf } from '../../model/stacks.js';
+import { positionOf, type Stack, stackOf, trunkOf } from '../../model/stacks.js';
 import { threadsOf } from '../../model/threads.js';
 import { connection, type Paging } from '../connection.js';
 import { own, type Context, type Fields, type Resolvers } from '../resolver.js';
@@ -56,7 +56,7 @@ const PullRequest: Fields<Pull> = {
   },
   autoMergeRequest: () => null,
   stack: (pull) => stackOf(pull),
-  stackEntry: (pull) => stackOf(pull) && { position: stackOf(pull)!.pulls.indexOf(pull) + 1 },
+  stackEntry: (pull) => stackOf(pull) && { position: positionOf(pull, stackOf(pull)!) },
   isMergeQueueEnabled: (pull) => queueMethod(pull.repo, trunkOf(pull)) !== undefined,
   isInMergeQueue: (pull) => pull.repo.queue.some((entry) => entry.pull === pull),
 

@@ -32,6 +32,7 @@ function numbered(repo: Repository, number: number, noun: string, kind?: Item['k
 
 function objectAt(repo: Repository, expression: string) {
   const [revision, ...path] = expression.split(':') as [string, ...string[]];
+  if (/^refs\/(?!heads\/|tags\/)/.test(revision) && !repo.world.settings.graphqlResolvesAnyRef) return null;
   const sha = repo.resolve(revision);
   if (!sha || path.length === 0) return gitObject(repo, sha);
   const tree = repo.git.typeOf(sha) === 'tree' ? sha : repo.findCommit(sha)?.tree;

@@ -1,4 +1,4 @@
-import { canSee, demand } from '../../model/access.js';
+import { canSee, demand, guardOf } from '../../model/access.js';
 import { nodeId, slugOf, type Account, type Scope } from '../../model/accounts.js';
 import { timestamp } from '../../model/clock.js';
 import { notFound } from '../../model/refusal.js';
@@ -28,7 +28,7 @@ const Query: Fields<undefined> = {
   repository(_, { owner, name }: { owner: string; name: string }, { world, by }) {
     const repo = world.repositories.get(`${owner}/${name}`.toLowerCase());
     return repo && canSee(by, repo)
-      ? repo
+      ? (guardOf(repo) ?? repo)
       : notFound(`Could not resolve to a Repository with the name '${owner}/${name}'.`);
   },
   search,

@@ -1,6 +1,7 @@
+import type { Credential } from '../../model/accounts.js';
 import { type AsyncMerge, requestMerge } from '../../model/async-merges.js';
 import { DAY, optionalTimestamp, timestamp } from '../../model/clock.js';
-import { notFound, NotModelled, Refusal } from '../../model/refusal.js';
+import { forbidden, notFound, NotModelled, Refusal } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import { createStack, extendStack, type Stack, unstack } from '../../model/stacks.js';
 import { REPO, route, type Schemas } from '../route.js';
@@ -10,6 +11,10 @@ const STACK = `${REPO}/stacks/{stack_number}` as const;
 const ASYNC = `${REPO}/pulls/{pull_number}/merge-async` as const;
 
 const stackIn = (repo: Repository, number: number) => repo.stacks.find((one) => one.number === number) ?? notFound();
+
+function demandStacking(repo: Repository, by: Credential): void {
+  if (by.kind === 'actions' && !repo.world.settings.actionsMayStack) forbidden(by);
+}
 
 function stackShape(repo: Repository, { id, number, nodeId, trunk, pulls, createdAt }: Stack) {
   return {
@@ -37,17 +42,20 @@ export const stackRoutes = [
 
   route(`GET ${STACK}`, 'pull-requests:read', ({ repo, path }) => stackShape(repo, stackIn(repo, path.stack_number))),
 
-  route(`POST ${REPO}/stacks`, 'pull-requests:write', ({ repo, body }) =>
-    stackShape(repo, createStack(repo, body.pull_requests)),
-  ),
+  route(`POST ${REPO}/stacks`, 'pull-requests:write', ({ repo, by, body }) => {
+    demandStacking(repo, by);
+    return stackShape(repo, createStack(repo, by, body.pull_requests));
+  }),
 
-  route(`POST ${STACK}/add`, 'pull-requests:write', ({ repo, path, body }) => {
+  route(`POST ${STACK}/add`, 'pull-requests:write', ({ repo, by, path, body }) => {
+    demandStacking(repo, by);
     const stack = stackIn(repo, path.stack_number);
-    extendStack(repo, stack, body.pull_requests);
+    extendStack(repo, by, stack, body.pull_requests);
     return stackShape(repo, stack);
   }),
 
-  route(`POST ${STACK}/unstack`, 'pull-requests:write', ({ repo, path }) => {
+  route(`POST ${STACK}/unstack`, 'pull-requests:write', ({ repo, by, path }) => {
+    demandStacking(repo, by);
     const stack = stackIn(repo, path.stack_number);
     return unstack(repo, stack) ? stackShape(repo, stack) : undefined;
   }),
