@@ -33,6 +33,7 @@ export interface Repository {
   labelled: number[];
   workflows: { path: string; text: string }[];
   procedures: ProcedureFile[];
+  /** Absent does not mean that there is none: see `withLedger`. */
   ledger?: { commit: string; text: string };
   classic: Pick<Rules, 'approvals' | 'checks' | 'signatures'>;
   mergeMethods: Rules['mergeMethod'][];
@@ -187,7 +188,7 @@ export async function readRepository(github: GitHub): Promise<Repository> {
       name,
       text: object?.isTruncated ? undefined : (object?.text ?? undefined),
     })),
-    ledger: raw.ledger ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
+    ledger: raw.ledger && !raw.ledger.file?.object?.isTruncated ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
     mergeMethods: (['merge', 'squash', 'rebase'] as const).filter((method) => raw[method]),
     branches: [
       ...(await allNodes(github, TRACES, raw.traces)),

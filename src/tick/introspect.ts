@@ -17,6 +17,7 @@ import type { Inspection } from '../procedures/inspection.js';
 import { readAnswers } from '../store/answers.js';
 import { readEndings } from '../store/endings.js';
 import { readLedger } from '../store/ledger-discussion.js';
+import { withLedger } from '../store/ledger-lookup.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
 import { readDrafting } from './drafting.js';
 import { readMerging } from './candidates.js';
@@ -58,7 +59,7 @@ function withNewest({ pulls }: Repository, { opened = [] }: Ledger, now: Instant
 export async function beginReading(world: World, run: Run, waited: boolean = false): Promise<Reading> {
   const { github, now } = world;
   const [repository, recent] = await Promise.all([
-    readRepository(github),
+    readRepository(github).then((read) => withLedger(world.mirror, read)),
     readRecentComments(github, after(now(), -COMMAND_WINDOW)),
   ]);
   const { engine } = parseConfig(repository.plate);

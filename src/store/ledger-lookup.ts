@@ -1,0 +1,18 @@
+import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
+import { tryGit } from '../git/git.js';
+import type { Mirror } from '../git/mirror.js';
+import type { Repository } from '../github/repository.js';
+
+/**
+ * Only git can say that there is no ledger. GitHub does not promise that GraphQL resolves a ref which is neither a
+ * branch nor a tag, and it cuts a large file short.
+ */
+export async function withLedger(mirror: Mirror, repository: Repository): Promise<Repository> {
+  if (repository.ledger) return repository;
+  const { commit } = (await mirror.list([LEDGER_REF])).find(({ ref }) => ref === LEDGER_REF) ?? {};
+  if (!commit) return repository;
+  await mirror.fetch(commit);
+  // A commit without the file is a damaged ledger, which its reader reports.
+  const { stdout } = await tryGit(await mirror.open(), ['cat-file', 'blob', `${commit}:${LEDGER_FILE}`]);
+  return { ...repository, ledger: { commit, text: stdout } };
+}
