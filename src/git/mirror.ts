@@ -95,6 +95,9 @@ export class Mirror {
     if (/stale info|cannot lock|failed to update ref|incorrect old value|already exists/.test(why)) {
       throw new Failure('changed', `${quote(ref)} moved while we were pushing to it.`);
     }
+    // GitHub's own trouble, in the form of a refusal. The last is its check for changed workflows, which may time out.
+    if (/\((failure|failed|Internal Server Error)\)|remote failure|due to timeout/.test(why))
+      throw new Failure('interrupted', `GitHub could not take the push to ${quote(ref)}: ${quote(why, 300)}.`);
     throw new Failure(
       'refused',
       `GitHub refused the push to ${quote(ref)}: ${quote(why, 300)}.`,

@@ -34,6 +34,12 @@ export function absentOn(...statuses: number[]): (error: unknown) => undefined {
   };
 }
 
+/** A query that GitHub gave up on, and that may succeed in smaller parts. */
+export class TooHeavy extends Failure {}
+
+/** GitHub has an undocumented limit on creating things, which it reports as a failed validation. */
+const TOO_QUICK = 'was submitted too quickly';
+
 type Headers = Record<string, string | number | undefined>;
 
 function rateLimited(headers: Headers): Failure {
@@ -44,23 +50,46 @@ function rateLimited(headers: Headers): Failure {
   return new Failure('unavailable', "GitHub's rate limit has been reached.", `Nothing is lost; run again ${when}.`);
 }
 
+/** Only a fine-grained token is refused in these words, and GitHub offers it no `checks` permission. */
+function permissionFix(said: string): string {
+  const fix = 'Give the token the permissions that the template lists.';
+  return said.includes('by personal access token')
+    ? `${fix} A fine-grained token cannot read a private repository's checks: use a classic token or a GitHub App there.`
+    : fix;
+}
+
 function translate(error: unknown, route: string): unknown {
   const { status, response } = error as { status?: number; response?: { headers: Headers } };
   if (status === undefined || error instanceof Failure) return error;
   const said = quote(explain(error).replace(/ - https:\/\/\S+$/, ''), 300);
   if (!response)
     return new Failure('interrupted', `GitHub cannot be reached: ${said}.`, 'Check the network and GITHUB_API_URL.');
-  if (status === 429 || (status === 403 && /rate limit/i.test(said))) return rateLimited(response.headers);
+  if (status === 429 || (status === 403 && /rate limit/i.test(said)) || said.includes(TOO_QUICK))
+    return rateLimited(response.headers);
   if (status === 401)
     return new ApiFailure(status, 'unavailable', `GitHub rejected the token: ${said}.`, 'Renew or replace it.');
   const kind = status >= 500 ? 'interrupted' : status === 405 || status === 409 ? 'changed' : 'refused';
-  const fix = status === 403 ? 'Give the token the permissions that the template lists.' : '';
+  const fix = status === 403 ? permissionFix(said) : '';
   return new ApiFailure(status, kind, `GitHub answered ${status} to \`${route}\`: ${said}.`, fix);
+}
+
+interface GraphqlError {
+  type?: string;
+  message: string;
+  path?: (string | number)[];
 }
 
 interface GraphqlReply<T> {
   data?: T;
-  errors?: { type?: string; message: string }[];
+  errors?: GraphqlError[];
+}
+
+/** Where our queries follow a link that may lead into another repository. Their readers all expect a null there. */
+const LINKED = /^k\d+(\.item)?$|\.(mentions|subIssues|blockedBy)\.nodes\.\d+(\.source)?$|\.parent$/;
+
+/** Single sign-on or an IP allow list forbids what is in another organization, and anyone there can mention our issues. */
+function isAbsence({ type, path = [] }: GraphqlError): boolean {
+  return type === 'NOT_FOUND' || (type === 'FORBIDDEN' && LINKED.test(path.join('.')));
 }
 
 /** One repository on GitHub. Every error that leaves it is a `Failure`. */
@@ -104,7 +133,10 @@ export class GitHub {
     this.here = { owner: address.owner, repo: address.repo };
   }
 
-  /** Something that does not exist comes back as null. Any other error fails the call, so no decision rests on partial data. */
+  /**
+   * What does not exist, or is out of sight in another repository, comes back as null.
+   * Any other error fails the call, so no decision rests on partial data.
+   */
   async graphql<T>(query: string, variables: Record<string, unknown>): Promise<T> {
     const reads = query.startsWith('query');
     const response = await this.octokit.request({
@@ -114,15 +146,13 @@ export class GitHub {
       request: { retries: reads ? 2 : 0 },
     });
     const { data, errors = [] } = response.data as GraphqlReply<T>;
-    const error = errors.find(({ type }) => !reads || type !== 'NOT_FOUND');
-    if (error?.type?.startsWith('RATE_LIMIT')) throw rateLimited(response.headers);
+    const error = errors.find((one) => !reads || !isAbsence(one));
+    if (error?.type?.startsWith('RATE_LIMIT') || error?.message.includes(TOO_QUICK))
+      throw rateLimited(response.headers);
     if (data && !error) return data;
-    const fix = error?.type === 'FORBIDDEN' ? 'Give the token the permissions that the template lists.' : '';
-    throw new Failure(
-      reads ? 'unavailable' : 'refused',
-      `GitHub's GraphQL API answered ${quote(error?.message ?? 'nothing', 300)}.`,
-      fix,
-    );
+    const said = `GitHub's GraphQL API answered ${quote(error?.message ?? 'nothing', 300)}.`;
+    if (reads && error?.type === 'RESOURCE_LIMITS_EXCEEDED') throw new TooHeavy('interrupted', said);
+    throw new Failure(reads ? 'unavailable' : 'refused', said, error?.type === 'FORBIDDEN' ? permissionFix(said) : '');
   }
 
   /** Reads `fields` of the repository. Each of `strings` becomes a variable, so that nobody's text becomes part of a query. */

@@ -1,4 +1,4 @@
-import type { GitHub } from './client.js';
+import { ApiFailure, type GitHub, TooHeavy } from './client.js';
 
 export interface Page<T> {
   nodes: T[];
@@ -41,7 +41,15 @@ export async function allNodes<T>(github: GitHub, field: string, first?: Page<T>
   return nodes;
 }
 
-/** Reads one field of the repository for each key, `size` to a request. The answers keep the keys' order. */
+/** GitHub ends a query after ten seconds with a 502 or 504, or sooner if it takes too much of something else. */
+function isTooHeavy(error: unknown): boolean {
+  return error instanceof TooHeavy || (error instanceof ApiFailure && [502, 504].includes(error.status));
+}
+
+/**
+ * Reads one field of the repository for each key, `size` to a request, or fewer if GitHub gives up on that many.
+ * The answers keep the keys' order.
+ */
 export async function readEach<K, T>(
   github: GitHub,
   keys: readonly K[],
@@ -56,11 +64,16 @@ export async function readEach<K, T>(
       return `$${strings.get(text) ?? ''}`;
     };
     const fields = keys.slice(start, start + size).map((key, index) => `k${index}: ${field(key, variable)}`);
-    const data = await github.query<Record<string, T>>(
-      fields.join('\n'),
-      Object.fromEntries([...strings].map(([text, name]) => [name, text])),
-    );
-    answers.push(...fields.map((_, index) => data[`k${index}`] as T));
+    try {
+      const data = await github.query<Record<string, T>>(
+        fields.join('\n'),
+        Object.fromEntries([...strings].map(([text, name]) => [name, text])),
+      );
+      answers.push(...fields.map((_, index) => data[`k${index}`] as T));
+    } catch (error) {
+      if (fields.length === 1 || !isTooHeavy(error)) throw error;
+      return [...answers, ...(await readEach<K, T>(github, keys.slice(start), Math.ceil(fields.length / 4), field))];
+    }
   }
   return answers;
 }

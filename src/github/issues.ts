@@ -30,14 +30,14 @@ interface RawIssue extends RawLink, Labelled {
   parent: RawPlace | null;
   blockedBy: Related<RawLink>;
   subIssues?: Related<RawIssue>;
-  timelineItems?: { nodes: ({ source: RawPlace } | null)[] };
+  mentions?: { nodes: ({ source: RawPlace } | null)[] };
 }
 
 const ISSUE = `${LINK} title body createdAt lastEditedAt author ${ACTOR} issueType { name } ${LABELS} parent { ${PLACE} }
   blockedBy(first: 100) { totalCount nodes { ${LINK} } }`;
 /** GitHub allows a parent 100 children, so one page holds them all. */
 const FAMILY = `subIssues(first: 100) { totalCount nodes { ${ISSUE} } }
-  timelineItems(itemTypes: [CROSS_REFERENCED_EVENT], first: 100) {
+  mentions: timelineItems(itemTypes: [CROSS_REFERENCED_EVENT], first: 100) {
     nodes { ... on CrossReferencedEvent { source { ... on Issue { ${PLACE} parent { number } } } } } }`;
 const PER_REQUEST = { alone: 50, family: 10 };
 
@@ -64,7 +64,7 @@ function filed(raw: RawIssue, classification: Classification | undefined): Filed
     createdAt: after(raw.createdAt),
     reopened: raw.stateReason === 'REOPENED',
     parent: raw.parent ? (local(raw.parent) ?? 0) : undefined,
-    mentions: (raw.timelineItems?.nodes ?? []).flatMap((event) =>
+    mentions: (raw.mentions?.nodes ?? []).flatMap((event) =>
       event?.source.parent ? [] : (local(event?.source) ?? []),
     ),
   };

@@ -188,7 +188,10 @@ export async function readRepository(github: GitHub): Promise<Repository> {
       name,
       text: object?.isTruncated ? undefined : (object?.text ?? undefined),
     })),
-    ledger: raw.ledger && !raw.ledger.file?.object?.isTruncated ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' } : undefined,
+    ledger:
+      raw.ledger && !raw.ledger.file?.object?.isTruncated
+        ? { commit: raw.ledger.oid, text: raw.ledger.file?.object?.text ?? '' }
+        : undefined,
     mergeMethods: (['merge', 'squash', 'rebase'] as const).filter((method) => raw[method]),
     branches: [
       ...(await allNodes(github, TRACES, raw.traces)),

@@ -33,7 +33,8 @@ export async function publish(
     return [];
   } catch (error) {
     if (!(error instanceof Failure) || error.kind !== 'refused') throw error;
-    const fix = 'Give the token `discussions: write`, and check that it may post in `engine.discussion_category`.';
+    const fix =
+      'Give the token `discussions: write`, and check that it may post in `engine.discussion_category` and that the Discussion is not locked.';
     return [{ ...askPerson(undefined, error.message.replace(/\.$/, ''), fix), what: 'The dashboard' }];
   }
 }

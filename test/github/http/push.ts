@@ -59,7 +59,11 @@ export function receivePush(repo: Repository, by: Credential, push: Push): Reply
   return reportPush(push, allowed, rejections);
 }
 
-export function reportPush({ updates, capabilities }: Push, allowed: RefUpdate[], rejections: Map<RefUpdate, Rejection>): Reply {
+export function reportPush(
+  { updates, capabilities }: Push,
+  allowed: RefUpdate[],
+  rejections: Map<RefUpdate, Rejection>,
+): Reply {
   const lines = updates.map((update) =>
     allowed.includes(update)
       ? `ok ${update.ref}`

@@ -39,7 +39,12 @@ const StatusCheckRollup: Fields<GitSource> = {
     const readable = (entry: CheckRun | Status) =>
       can(by, repo, entry.kind === 'CheckRun' ? 'checks' : 'statuses', 'read');
     const entries = rollup(repo, sha).map((entry) =>
-      readable(entry) ? entry : new Refusal(403, `Resource not accessible by ${by.kind === 'user' ? 'personal access token' : 'integration'}`),
+      readable(entry)
+        ? entry
+        : new Refusal(
+            403,
+            `Resource not accessible by ${by.kind === 'user' ? 'personal access token' : 'integration'}`,
+          ),
     );
     return connection(entries, args);
   },
