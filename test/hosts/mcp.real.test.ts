@@ -14,6 +14,7 @@ const CALLS: [string, object, string][] = [
   ['plate_autonomy_list_procedures', {}, '"id":"tally"'],
   ['plate_autonomy_run_procedure', { proc_id: 'tally' }, '"ok":true'],
   ['plate_costs', {}, '"total_cost_usd"'],
+  ['plate_what_next', {}, '"kind":"mend-setup"'],
 ];
 
 it('is listed and called by Claude Code, which takes an Epic to merged', async () => {
