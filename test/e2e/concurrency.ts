@@ -8,7 +8,7 @@ export function tickGroup(server: LocalGitHub, run: Run): string | undefined {
   const call = Object.values(workflowOf(server, run).jobs).find(({ uses = '' }) => calledPath(uses) === AUTONOMY);
   const tick = jobAt(AUTONOMY, 'tick');
   const github = { event_name: run.event, event: run.payload, repository: server.repository, run_id: run.id };
-  if (!call || !holds(tick.if, { github })) return undefined;
+  if (!call || !holds(tick.if, { github, vars: {} })) return undefined;
   const given = { inputs: run.payload.inputs ?? {}, vars: {} };
   const inputs = Object.entries(call.with ?? {}).map(([name, value]) => [name, interpolate(String(value), given)]);
   return interpolate(tick.concurrency?.group ?? '', { github, inputs: Object.fromEntries(inputs) });
