@@ -1,7 +1,7 @@
 import { actorOf, type Setup } from '../../../core/setup/setup.js';
 import { mappingOf } from '../../../core/setup/workflow.js';
 import { quote } from '../../../core/text.js';
-import { unchecked, type Verdict } from './verdict.js';
+import { OTHER_TOKEN, unchecked, type Verdict } from './verdict.js';
 
 /** What the tick job asks for. */
 export const PERMISSIONS = {
@@ -14,8 +14,7 @@ export const PERMISSIONS = {
   statuses: 'write',
 } as const;
 
-const ALLOW_PULLS =
-  'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.';
+const ALLOW_PULLS = `${OTHER_TOKEN}, or turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General.`;
 
 export function* checkPermissions(setup: Setup): Generator<Verdict> {
   const { caller, discussionsOn, actionsMayOpenPulls } = setup;
