@@ -5,7 +5,7 @@ branding:
   color: green
 inputs:
   command:
-    description: cycle, status or iterate; or the reusable workflow's tick, prepare, work and wake.
+    description: cycle, status, hold or iterate; or the reusable workflow's tick, prepare, work and wake.
     default: cycle
   risk:
     description: Replaces the tolerance in .plate for this run and the work it admits. One of off, low, medium, high.
@@ -47,11 +47,11 @@ inputs:
     description: For the work command, the outcome of the step that ran the setup action.
     default: ''
   order:
-    description: For the prepare and work commands, the order field of one entry in a tick's matrix.
+    description: For the prepare, work and iterate commands, the order field of one entry in the matrix output.
     default: ''
 outputs:
   matrix:
-    description: For the tick command, a JSON list with the name and order of each admitted work item.
+    description: For the tick and hold commands, a JSON list with the name and order of each admitted work item.
     value: ${{ steps.engine.outputs.matrix }}
   result:
     description: The first that holds of stopped, needs-person, working, waiting and idle.

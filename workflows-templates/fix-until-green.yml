@@ -1,4 +1,4 @@
-# The agent and the test command come from .plate on the default branch.
+# The agent, the test command and the budget come from .plate on the default branch.
 name: Fix until green
 on:
   workflow_run: # zizmor: ignore[dangerous-triggers] forks are skipped, and no job both runs code and may write
@@ -9,7 +9,7 @@ permissions: {}
 concurrency:
   group: plate-fix-${{ github.event.workflow_run.head_repository.full_name }}-${{ github.event.workflow_run.head_branch }}
 jobs:
-  fix:
+  hold:
     # Once for each push by a person with write access: never for a fork, a bot, a re-run or this workflow's own commit.
     if: >-
       github.event.workflow_run.conclusion == 'failure'
@@ -19,6 +19,27 @@ jobs:
       && github.event.workflow_run.head_branch != github.event.repository.default_branch
       && github.event.workflow_run.actor.type == 'User'
       && !contains(github.event.workflow_run.head_commit.message, 'Plate-Fix:')
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions: # a tick's, since it keeps the ledger and answers /plate commands
+      actions: write
+      checks: read
+      contents: write
+      discussions: write
+      issues: write
+      pull-requests: write
+      statuses: write
+    outputs:
+      matrix: ${{ steps.hold.outputs.matrix }}
+    steps:
+      - id: hold
+        uses: plate/autonomy@v1
+        with:
+          command: hold
+  fix:
+    name: ${{ fromJSON(needs.hold.outputs.matrix || '[]')[0].name || 'fix' }} # a later tick finds the job by this
+    needs: hold
+    if: needs.hold.outputs.matrix != '[]'
     runs-on: ubuntu-latest
     timeout-minutes: 90
     permissions:
@@ -34,6 +55,7 @@ jobs:
         uses: plate/autonomy@v1
         with:
           command: iterate
+          order: ${{ fromJSON(needs.hold.outputs.matrix)[0].order }}
           goal: Make the failing tests pass by mending their cause. Do not skip, remove or loosen a test.
           model-key: ${{ secrets.PLATE_MODEL_KEY }}
       - id: patch

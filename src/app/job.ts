@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
-import { subjectOf } from '../core/ledger/ledger.js';
+import { type Hold, subjectOf } from '../core/ledger/ledger.js';
 import { quote } from '../core/text.js';
 import type { Order } from '../core/work/order.js';
 import { artifactName, type Result } from '../core/work/result.js';
@@ -24,7 +24,8 @@ function outcomeOf({ fault, problem, base, blocked, evidence, tree, message }: R
   return tree ? 'its change is for a person' : 'the agent changed nothing';
 }
 
-function claim(world: World, { hold: { owner } }: Order): void {
+/** Refuses an order that another attempt was given. */
+export function claim(world: World, { hold: { owner } }: Order): void {
   if (owner.run !== world.owner.run || owner.attempt !== world.owner.attempt) {
     throw new Failure(
       'input',
@@ -47,6 +48,12 @@ export async function prepareJob(world: World, order: Order, workspace: string):
   world.say('Checked out the default branch for the setup action.');
 }
 
+/** Uploads a result's folder under the name that a tick looks for. */
+export async function handIn({ id }: Hold, folder: string, upload: Upload): Promise<void> {
+  const files = (await readdir(folder)).map((name) => join(folder, name));
+  await upload(artifactName(id), files, folder, KEEP_RESULTS_DAYS);
+}
+
 /** Does a matrix leg's order and uploads its result. */
 export async function workJob(world: World, order: Order, signal: AbortSignal, upload: Upload): Promise<void> {
   const { hold } = order;
@@ -57,11 +64,6 @@ export async function workJob(world: World, order: Order, signal: AbortSignal, u
   }
   const { folder, finished } = await startWork(world, order, signal);
   const result = await finished;
-  await upload(
-    artifactName(hold.id),
-    (await readdir(folder)).map((name) => join(folder, name)),
-    folder,
-    KEEP_RESULTS_DAYS,
-  );
+  await handIn(hold, folder, upload);
   world.say(`Handed in ${subjectOf(hold)}: ${outcomeOf(result)}.`);
 }

@@ -13,6 +13,7 @@ import { ask, waitOf } from './questions/asking.js';
 import type { Snapshot } from './snapshot.js';
 import { deliver } from './stack/deliver.js';
 import { forgetOldErrands } from './work/errand.js';
+import { holdForIteration } from './work/iteration.js';
 import { settleFinished } from './work/settle.js';
 
 export interface Decision {
@@ -54,6 +55,7 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
       delivering.filter((move) => move.is === 'want'),
     ),
   ];
+  const iterating = holdForIteration(snapshot);
   const allowed = (moves: readonly Move[]): Move[] => moves.map((move) => unlessRefused(snapshot, move));
   const stepsIn = (moves: readonly Move[]): Step[] => allowed(moves).filter((move) => move.is === 'step');
   const waitsIn = (moves: readonly Move[]): Wait[] =>
@@ -61,12 +63,13 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
       move.is === 'doubt' ? waitOf(snapshot.ledger, move) : move.is === 'wait' ? move : [],
     );
 
-  const waits = waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering, ...admitting]);
+  const waits = waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering, ...admitting, ...iterating]);
   const announcing = [...announce(snapshot, waits)];
   const stages = [
     { moves: intake(snapshot, doubts), reached: true },
     { moves: ownDraft(snapshot, settling), reached: true },
-    { moves: settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined },
+    { moves: settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined || iterating.length > 0 },
+    { moves: iterating, reached: true },
     { moves: delivering, reached: reach !== 'requests' },
     { moves: admitting, reached: reach === 'admit' },
     { moves: asking, reached: reach !== 'requests' },

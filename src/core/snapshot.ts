@@ -35,6 +35,8 @@ export interface Run {
   maxSteps?: number;
   /** An idea to draft an Epic from. */
   draft?: Asked;
+  /** It asks for a hold, which a later job spends on `iterate`. */
+  iterate?: boolean;
 }
 
 export type Role = 'maintainer' | 'writer' | 'outsider';

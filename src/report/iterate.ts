@@ -5,7 +5,7 @@ import type { Result } from '../core/work/result.js';
 import { blockedClause, refusalNote } from '../core/work/verdict.js';
 
 /** How `iterate` went. */
-export interface Iterated extends Pick<Result, 'blocked' | 'fault' | 'problem' | 'refusedHosts'> {
+export interface Iterated extends Pick<Result, 'blocked' | 'fault' | 'problem' | 'refusedHosts' | 'ranOut' | 'needs'> {
   /** Whether `until` succeeds on what is now in the working tree, and the agent was not blocked. */
   ok: boolean;
   until: string;

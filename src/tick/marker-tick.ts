@@ -44,8 +44,9 @@ async function mergeOnly(world: World, snapshot: Snapshot, step: Step, did: stri
  */
 export async function markerTick(reading: Reading, did: string[], polls: readonly number[]): Promise<Ticked> {
   const { world, once } = reading;
-  const { reach, maxSteps = Infinity, procedure, draft } = once.run;
-  if (procedure ?? draft) throw new Failure('input', `With only \`${MARKER_FILE}\`, ${ONLY_MERGES}.`, TURN_ON);
+  const { reach, maxSteps = Infinity, procedure, draft, iterate } = once.run;
+  if (procedure ?? draft ?? iterate)
+    throw new Failure('input', `With only \`${MARKER_FILE}\`, ${ONLY_MERGES}.`, TURN_ON);
   const unheard =
     once.commands.length > 0 ? [askPerson(undefined, `${ONLY_MERGES}, and takes no commands`, TURN_ON)] : [];
   const done = new Set<string>();

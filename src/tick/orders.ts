@@ -34,8 +34,7 @@ function orderFor(snapshot: Snapshot, hold: Hold, errand: Errand | undefined): O
     dollarsBind: dollarsBind(config),
     brief: '',
   };
-  if (errand)
-    return { ...order, brief: errand.brief, soundBase: errand.mayStartRed ?? isSoundBase(snapshot, hold.base) };
+  if (errand) return { ...order, brief: errand.brief, soundBase: isSoundBase(snapshot, hold.base) };
   const root = epics.find(({ number }) => number === hold.issue);
   if (hold.kind === 'review' && root) return { ...order, brief: reviewBrief(root, hold) };
   if (hold.kind === 'reaim' && epic && feature) return { ...order, brief: reaimBrief(snapshot, epic, feature, hold) };

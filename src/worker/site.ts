@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
-import { type Instant, MINUTE } from '../core/time.js';
-import type { Order } from '../core/work/order.js';
+import type { Instant } from '../core/time.js';
+import { type Order, timeFor } from '../core/work/order.js';
 import { TRANSCRIPT_FILE } from '../core/work/result.js';
 import type { Mirror } from '../git/mirror.js';
 import { type Kit, orFault } from './kit.js';
@@ -18,14 +18,15 @@ export interface Site {
   signal: AbortSignal;
 }
 
-export function shiftOf({ hold, engine, dollarsBind }: Order, { kit, folder, now, signal }: Site): Shift {
+export function shiftOf(order: Order, { kit, folder, now, signal }: Site): Shift {
+  const { hold, engine, dollarsBind } = order;
   return {
     kind: hold.kind,
     issue: hold.issue,
     engine,
     kit,
     limit: { tokens: hold.tokens, usd: dollarsBind ? hold.usd : null },
-    milliseconds: Math.max(0, Math.min(engine.work_minutes * MINUTE, Date.parse(hold.deadline) - Date.parse(now))),
+    milliseconds: timeFor(order, now),
     signal,
     transcript: join(folder, TRANSCRIPT_FILE),
   };

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { DAY } from '../../src/core/time.js';
 import { folderWith } from '../confinement/rig/folders.js';
 import { action } from '../hosts/programs.js';
 import { Story } from '../scenarios/story.js';
@@ -85,4 +86,35 @@ it("runs as the action's command, with the default branch's settings and not the
   expect(sh('cat count.txt')).toBe('1\n2\n');
   const failed = await run('echo ::error::mine; false');
   expect(failed.stdout.match(/^::error.*/gm)).toEqual(['::error::The goal was not reached.']);
+});
+
+it('shares the budget under a hold, which is spent once, settled from its artifact, and refused at a cap or a pause', async () => {
+  const story = await Story.begin({
+    features: [],
+    approved: false,
+    files: { '.github/workflows/fix.yml': 'on: workflow_dispatch' },
+    autonomy: { token_budget: { daily: 1500, per_cycle: 5000 } },
+    engine: { agent: { command: 'seq 2 > count.txt' }, hold_tokens: 1000 },
+  });
+  const { actions, writer } = story.github;
+  writer.dispatch('fix.yml');
+  const run = actions.queued().at(-1)!;
+  const [{ name, order }] = (await action(story, { command: 'hold' }, actions.environment(run))).outputs.matrix;
+  expect(Object.values(story.ledger.holds)).toMatchObject([{ id: name, tokens: 1000 }]);
+
+  const { cwd, sh } = project(FILES);
+  const job = actions.startJob(run, { name });
+  const inputs = { command: 'iterate', goal: 'Count', until: UNTIL, order };
+  const step = (env = {}) => action(story, inputs, { ...job.environment, GITHUB_WORKSPACE: cwd, ...env });
+  expect((await step({ GITHUB_RUN_ATTEMPT: '2' })).stdout).toContain('cannot be spent twice');
+  expect([(await step()).code, sh('cat count.txt')]).toEqual([0, '1\n2\n']);
+
+  const hold = () => story.tick({ reach: 'requests', iterate: true });
+  expect(await hold()).toMatchObject({ orders: [], did: [expect.stringContaining('`iterate` 1,000 tokens')] });
+  expect(story.waits).toContain('would pass the budget of 1,500 tokens a day');
+  story.github.clock.advance(DAY);
+  writer.comment(1, '/plate pause');
+  expect([(await hold()).orders, story.waits]).toEqual([[], expect.stringContaining('paused the engine')]);
+  writer.comment(1, '/plate resume');
+  expect((await hold()).orders).toHaveLength(1);
 });

@@ -38,7 +38,7 @@ describe('fix until green', () => {
   };
   const starts = (run: object) => {
     const event = { workflow_run: { ...failed, ...run }, repository: { default_branch: 'main' } };
-    return holds(jobAt(FIX, 'fix').if, { github: { repository: 'acme/shop', event } });
+    return holds(jobAt(FIX, 'hold').if, { github: { repository: 'acme/shop', event } });
   };
 
   it.each([
@@ -60,6 +60,13 @@ describe('fix until green', () => {
   ])('hands on the patch of %j: %s', (report, expected) => {
     const upload = jobAt(FIX, 'fix').steps?.at(-1) as { if?: string };
     expect(holds(upload.if, { steps: { agent: { outputs: { report: JSON.stringify(report) } } } })).toBe(expected);
+  });
+
+  it.each([
+    ['[]', false],
+    ['[{"name":"iterate-0-a","order":"b"}]', true],
+  ])('starts the agent when the hold job gives %s: %s', (matrix, expected) => {
+    expect(holds(jobAt(FIX, 'fix').if, { needs: { hold: { outputs: { matrix } } } })).toBe(expected);
   });
 
   /** Runs the push job's script on a patch that adds one file. */

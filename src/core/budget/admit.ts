@@ -41,7 +41,7 @@ function holdFor(snapshot: Snapshot, want: Want): Hold {
 function whyUnequipped({ engine }: Config, { issue, kind, errand }: Want): Wait | undefined {
   const missing = (what: string, key: string): Wait =>
     askPerson(issue, `no ${what} is set`, `Set \`engine.${key}\` in \`.plate\`.`);
-  if (suitesFor(engine).length === 0 && !(errand && isAdvice(kind))) return missing('test command', 'test');
+  if (suitesFor(engine).length === 0 && (!errand || kind === 'change')) return missing('test command', 'test');
   return engine.agent || kind === 'verify' ? undefined : missing('agent', 'agent');
 }
 

@@ -15,8 +15,11 @@ const KEPT = 7 * DAY;
 export interface Errand {
   /** The same in every tick for as long as it is wanted. */
   key: string;
-  /** `draft` and `consult` give only a message. `change` edits a checkout, and the engine tests the result. */
-  kind: 'draft' | 'consult' | 'change';
+  /**
+   * `draft` and `consult` give only a message. `change` edits a checkout, and the engine tests the result.
+   * `iterate` is done in a job of the user's, and gives only its usage.
+   */
+  kind: 'draft' | 'consult' | 'change' | 'iterate';
   /** A noun phrase for sentences, such as "the draft for #12". */
   what: string;
   brief: string;
@@ -26,8 +29,6 @@ export interface Errand {
   procedure?: string;
   /** Where it works. Absent, the target. */
   at?: Pick<Branch, 'name' | 'oid'>;
-  /** For a `change` that is to mend failing tests, which would otherwise stop it before it spends. */
-  mayStartRed?: boolean;
   /** The most that all its attempts may spend. */
   maxTokens?: number;
 }

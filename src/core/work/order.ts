@@ -6,6 +6,7 @@ import { holdSchema, repairSchema, shaSchema } from '../ledger/format.js';
 import type { Repair } from '../ledger/item.js';
 import type { Hold } from '../ledger/ledger.js';
 import { reader } from '../schema.js';
+import { type Instant, MINUTE } from '../time.js';
 
 /** The file in a repair's `notes`. */
 export const NOTES_FILE = 'notes.md';
@@ -34,6 +35,11 @@ export interface Order {
   carry?: string;
   /** For an open pull request. `carry` is then the whole tree to go on from. */
   repair?: Repair;
+}
+
+/** The milliseconds that its work may take, if it starts now. */
+export function timeFor(order: Order, now: Instant): number {
+  return Math.max(0, Math.min(order.engine.work_minutes * MINUTE, Date.parse(order.hold.deadline) - Date.parse(now)));
 }
 
 const readOrder = reader<Order>({

@@ -8,6 +8,7 @@ import type { Snapshot } from '../snapshot.js';
 import { locate } from '../spec/tree.js';
 import { list, quote } from '../text.js';
 import { isAdvice } from './advice.js';
+import { settleIteration } from './iteration.js';
 import { noteObstacles } from './obstacles.js';
 import type { Change, Ending, Result } from './result.js';
 import { settleErrand } from './settle-errand.js';
@@ -133,7 +134,8 @@ export function settleFinished(snapshot: Snapshot): Step[] {
   return Object.values(snapshot.ledger.holds).flatMap((hold) => {
     const ending = snapshot.endings.get(hold.id);
     if (!ending) return [];
-    const settled = (hold.errand ? settleErrand : settleOne)(snapshot, hold, ending);
+    const settleIt = hold.kind === 'iterate' ? settleIteration : hold.errand ? settleErrand : settleOne;
+    const settled = settleIt(snapshot, hold, ending);
     // No write comes between these and the settlement, so they are committed together.
     return { ...settled, effects: [...settled.effects, ...lessonsOf(snapshot, hold, ending)] };
   });

@@ -17,6 +17,7 @@ export const DOING: Record<WorkKind, string> = {
   draft: 'drafting',
   consult: 'working on',
   change: 'working on',
+  iterate: 'working on',
 };
 
 export function whileWorking({ ledger }: Snapshot, issue: number): Wait | undefined {

@@ -6,7 +6,7 @@ import { parseAgent, parseChoice, parseIssueNumber } from '../../core/config/inp
 import { Failure } from '../../core/failure.js';
 import { TOLERANCES } from '../../core/risk/levels.js';
 
-const COMMANDS = ['cycle', 'tick', 'prepare', 'work', 'wake', 'status', 'iterate'] as const;
+const COMMANDS = ['cycle', 'tick', 'prepare', 'work', 'wake', 'status', 'hold', 'iterate'] as const;
 
 export interface ActionInputs {
   command: (typeof COMMANDS)[number];

@@ -49,14 +49,16 @@ function workspace(): string {
   return folder;
 }
 
-async function iterateHere(world: World, goal: ActionInputs['goal']): Promise<void> {
+async function iterateHere(world: World, goal: ActionInputs['goal'], order: string): Promise<void> {
   if (world.dryRun) {
     world.say('Started the agent on its goal.');
     return;
   }
-  const { defaultPlate, iterate } = await import('../../app/iterate.js');
-  const plate = await defaultPlate(world);
-  const report = await iterate({ ...goal, cwd: workspace(), plate, kit: world.kit, signal: interruption() });
+  const { defaultPlate, iterate, iterateJob } = await import('../../app/iterate.js');
+  const request = { ...goal, cwd: workspace(), kit: world.kit, signal: interruption() };
+  const report = order
+    ? await iterateJob(world, decodeOrder(order), request, upload)
+    : await iterate({ ...request, plate: await defaultPlate(world) });
   for (const line of iterateLines(report)) world.say(line);
   setOutput('report', report);
   if (!report.ok) setFailed('The goal was not reached.');
@@ -74,8 +76,19 @@ async function perform(world: World, { command, run, order, goal }: ActionInputs
         ...(await runCycles(world, run, { maxCycles: 1, signal: interruption() })),
         orders: [],
       });
+    case 'hold': {
+      const ticked = await tick(world, {
+        risk: run.risk,
+        riskTypedBy: run.riskTypedBy,
+        reach: 'requests',
+        iterate: true,
+      });
+      sayWaits(world, ticked, undefined, true);
+      // Whatever else is ready is for the engine's own workflow.
+      return conclude(world, { ...ticked, again: false });
+    }
     case 'iterate':
-      return iterateHere(world, goal);
+      return iterateHere(world, goal, order);
     case 'prepare':
       return prepareJob(world, decodeOrder(order), workspace());
     case 'work':
