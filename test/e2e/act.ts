@@ -57,7 +57,7 @@ export async function runAct(
   const cwd = join(home, 'checkout');
   mkdirSync(cwd);
   const checkout = 'git init -q && git remote add origin "$1" && git fetch -q "$2" "$3" && git checkout -q FETCH_HEAD';
-  const fetched = await runProgram('sh', ['-c', checkout, 'sh', github.cloneUrl, github.gitDirectory, run.sha], {
+  const fetched = await runProgram('sh', ['-c', checkout, 'sh', github.cloneUrl, github.git.directory, run.sha], {
     cwd,
   });
   if (!fetched.ok) throw new Error(`Could not check out ${run.sha}: ${fetched.output}`);

@@ -14,7 +14,7 @@ test('git and the API see each other’s commits, and the repository stays sound
   expect(await git('show', 'HEAD:a/b.txt')).toBe('b');
   expect(github.writer.sha('topic/one')).toBe(sha);
   expect(github.writer.file('c.txt', 'topic/one')).toBe('c');
-  expect(await git('--git-dir', github.gitDirectory, 'fsck', '--strict')).toBe('');
+  expect(await git('--git-dir', github.git.directory, 'fsck', '--strict')).toBe('');
   expect(github.traffic.writes).toEqual(['git push refs/heads/topic/one']);
   expect(github.traffic.counts).toMatchObject({ fetches: 1, pushes: 1, requests: 0 });
 });

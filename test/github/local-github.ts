@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ActionsDriver } from './actions/driver.js';
 import { startWorkflows } from './actions/triggers.js';
 import { Actor } from './actor.js';
+import type { BareRepository } from './git/bare.js';
 import type { FileEdits } from './git/trees.js';
 import { Faults } from './http/faults.js';
 import { Server } from './http/server.js';
@@ -46,7 +47,7 @@ export class LocalGitHub {
   /** Holds no credentials. See `remoteUrl`. */
   readonly cloneUrl: string;
   /** The bare repository. Read it with git as you like, but write only through the server. */
-  readonly gitDirectory: string;
+  readonly git: BareRepository;
 
   /** These five never expire. `actions` is a GITHUB_TOKEN with every permission; `app` is an installation token. */
   readonly tokens: Record<'admin' | 'writer' | 'stranger' | 'actions' | 'app', string>;
@@ -77,7 +78,7 @@ export class LocalGitHub {
     this.graphqlUrl = `${world.url}/graphql`;
     this.repository = repo.fullName;
     this.cloneUrl = `${repo.htmlUrl}.git`;
-    this.gitDirectory = repo.git.directory;
+    this.git = repo.git;
     this.admin = this.addUser('admin', 'admin');
     this.writer = this.addUser('writer', 'write');
     this.stranger = this.addUser('stranger');

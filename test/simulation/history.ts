@@ -5,6 +5,7 @@ import { advanceLeg } from './legs.js';
 import { Luck } from './luck.js';
 import { requestFaults } from './network.js';
 import { People } from './people.js';
+import { quicken } from './quick/index.js';
 import { Runner, type Task } from './runner.js';
 import { randomScene, type Scene } from './scene.js';
 import { type Engine, Stage } from './stage.js';
@@ -114,6 +115,7 @@ export async function simulate(
   arrange: (history: History) => void = unleash,
 ): Promise<Outcome & { tree?: string }> {
   const stage = await Stage.open(engine, scene);
+  const slow = engine.quick ? quicken(stage.github.git) : undefined;
   const history = new History(stage, seed);
   stage.say(JSON.stringify(scene));
   arrange(history);
@@ -121,6 +123,7 @@ export async function simulate(
   const blame = (error: Error): void => void (violation ??= 'invariant' in error ? error.message : error.stack);
   await history.play().catch(blame);
   const tree = JSON.stringify(stage.github.writer.files(), (key, value) => (key === '.plate' ? undefined : value));
+  slow?.();
   await stage.close().catch(blame);
   return { seed, violation, struck: history.luck.struck, nights: history.nights, log: stage.log, tree };
 }

@@ -1,25 +1,28 @@
 // Plays histories side by side. `--seeds 2000` plays seeded ones, and `--seed 17` replays one with its log.
 // `--focus 'lost reply=0.2'` leaves only the faults named, at those odds.
+// `--slow` starts every git, test and agent process for real.
 // With `--kills`, history N is the demo's Epic with the tick killed at the Nth point, and all the points are played.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import * as engine from './engine.js';
+import * as shipped from './engine.js';
 import { type History, type Outcome, simulate, unleash } from './history.js';
 import { DEMO, killAt, playCalmly } from './kills.js';
 
 const { values } = parseArgs({
   options: {
     kills: { type: 'boolean' },
+    slow: { type: 'boolean' },
     focus: { type: 'string', multiple: true },
     seed: { type: 'string' },
     seeds: { type: 'string' },
     from: { type: 'string', default: '1' },
-    jobs: { type: 'string', default: String(availableParallelism() + 1) },
+    jobs: { type: 'string', default: String(availableParallelism()) },
   },
 });
 
+const engine = { ...shipped, quick: !values.slow };
 const focus = values.focus?.map((one) => one.split('=')).map(([name, odds]) => [name, Number(odds)]);
 function arrange(history: History): void {
   history.luck.focus = focus && Object.fromEntries(focus);
@@ -29,7 +32,9 @@ function arrange(history: History): void {
 const calm = values.kills ? await playCalmly(engine, DEMO) : undefined;
 const play = (seed: number) => (calm ? killAt(engine, calm, seed) : simulate(engine, seed, undefined, arrange));
 
-const mode = calm ? '--kills ' : (values.focus ?? []).map((one) => `--focus '${one}' `).join('');
+const mode = [values.slow && 'slow', calm && 'kills', ...(values.focus ?? []).map((one) => `focus '${one}'`)]
+  .flatMap((flag) => (flag ? `--${flag} ` : []))
+  .join('');
 
 async function playAll(seeds: number[]): Promise<void> {
   const outcomes: Outcome[] = [];

@@ -13,7 +13,8 @@ import { TEMPLATE, textOf } from '../workflows/files.js';
 import type * as Shipped from './engine.js';
 import { HOLD_TOKENS, type Scene } from './scene.js';
 
-export type Engine = typeof Shipped;
+/** With `quick`, its commonest processes are played in this one. */
+export type Engine = typeof Shipped & { quick?: boolean };
 export type Mood = 'good' | 'broken' | 'greedy' | 'meddling' | 'outage';
 
 /** One job's process. */

@@ -25,6 +25,9 @@ export function gitRequest(world: World, request: Request): Pending {
     perform() {
       const { repo, by } = authorize(world, name, request.token, pushing);
       if (pushing && !push) return advertiseForPush(repo);
+      // In version 2 of the protocol this lists no refs, and never changes.
+      if (endpoint === 'info/refs' && request.headers['git-protocol'] === 'version=2')
+        return repo.git.remember('capabilities', () => runBackend(repo, request, endpoint));
       return by && push && refs.length > 0 ? receivePush(repo, by, push) : runBackend(repo, request, endpoint);
     },
     rejectPush: push && ((reason) => reportPush(push, [], new Map(push.updates.map((one) => [one, { reason }])))),

@@ -16,7 +16,7 @@ const FLUSH = '0000';
 /** A header and a checksum. */
 const EMPTY_PACK_BYTES = 32;
 
-const packet = (text: string) => (Buffer.byteLength(text) + 4).toString(16).padStart(4, '0') + text;
+export const packet = (text: string) => (Buffer.byteLength(text) + 4).toString(16).padStart(4, '0') + text;
 
 function readPackets(data: Buffer): { lines: string[]; rest: Buffer } {
   const lines = [];

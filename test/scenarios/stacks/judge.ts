@@ -32,7 +32,7 @@ export function inBothFlavours(scenarios: (flavour: Flavour) => void): void {
 }
 
 export function git(story: Story, ...args: string[]): string[] {
-  const options = { cwd: story.github.gitDirectory, encoding: 'utf8' } as const;
+  const options = { cwd: story.github.git.directory, encoding: 'utf8' } as const;
   return execFileSync('git', args, options).split('\n').filter(Boolean);
 }
 
