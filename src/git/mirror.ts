@@ -101,7 +101,9 @@ export class Mirror {
     throw new Failure(
       'refused',
       `GitHub refused the push to ${quote(ref)}: ${quote(why, 300)}.`,
-      'Let the token past that rule, or push it by hand.',
+      /without `?workflows?`? (permission|scope)/.test(why)
+        ? 'Use a GitHub App with `workflows: write`, or a classic token with the `workflow` scope.'
+        : 'Let the token past that rule, or push it by hand.',
     );
   }
 }

@@ -42,12 +42,23 @@ const TOO_QUICK = 'was submitted too quickly';
 
 type Headers = Record<string, string | number | undefined>;
 
+/** A secondary rate limit, which passes after `pause` milliseconds. The hourly one is a plain failure. */
+export class Throttled extends Failure {
+  constructor(
+    readonly pause: number,
+    message: string,
+    fix: string,
+  ) {
+    super('unavailable', message, fix);
+  }
+}
+
 function rateLimited(headers: Headers): Failure {
   const reset = headers['x-ratelimit-remaining'] === '0' && headers['x-ratelimit-reset'];
-  const when = reset
-    ? `after ${after('1970-01-01', Number(reset) * SECOND)}`
-    : `in ${headers['retry-after'] ?? 60} seconds`;
-  return new Failure('unavailable', "GitHub's rate limit has been reached.", `Nothing is lost; run again ${when}.`);
+  const seconds = Number(headers['retry-after']) || 60;
+  const when = reset ? `after ${after('1970-01-01', Number(reset) * SECOND)}` : `in ${seconds} seconds`;
+  const [message, fix] = ["GitHub's rate limit has been reached.", `Nothing is lost; run again ${when}.`];
+  return reset ? new Failure('unavailable', message, fix) : new Throttled(seconds * SECOND, message, fix);
 }
 
 /** Only a fine-grained token is refused in these words, and GitHub offers it no `checks` permission. */

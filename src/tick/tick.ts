@@ -9,9 +9,9 @@ import { type Ledger, total, type Usage } from '../core/ledger/ledger.js';
 import { isMarkerOnly } from '../core/merging/marker.js';
 import type { RunReport } from '../core/procedures/ending.js';
 import type { Run, Snapshot } from '../core/snapshot.js';
-import { SECOND } from '../core/time.js';
+import { MINUTE, SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
-import { LIST_LAG } from '../github/client.js';
+import { LIST_LAG, Throttled } from '../github/client.js';
 import { readRepository } from '../github/repository.js';
 import { historyComment } from '../report/dashboard.js';
 import { statusOf } from '../report/status.js';
@@ -47,6 +47,8 @@ const MAX_LOOKS = 3;
 /** The pauses before starting afresh: after a request was cut off, and while waiting out up to three leases. */
 const RESTARTS = [LIST_LAG / SECOND, 15];
 const TURNS = [0.25, 0.5, 1, 2, 4, ...Array<number>((3 * LEASE) / (10 * SECOND)).fill(10)];
+/** How long in all a tick waits for GitHub's secondary rate limits to pass. */
+const MOST_THROTTLED = 5 * MINUTE;
 
 function spentIn({ spend, earlier }: Ledger): Usage {
   return total([earlier, ...Object.values(spend)]);
@@ -144,10 +146,16 @@ export async function tick(world: World, request: Omit<Run, 'owner'>): Promise<T
   const orders: Order[] = [];
   const runs: RunReport[] = [];
   const pauses = { interrupted: [...RESTARTS], lease: [...TURNS] };
+  let throttled = 0;
   for (;;) {
     try {
       return await tickOnce(world, { ...request, owner: world.owner }, did, orders, runs);
     } catch (error) {
+      if (error instanceof Throttled && (throttled += error.pause) <= MOST_THROTTLED) {
+        world.say(`GitHub asks us to slow down. Waiting ${error.pause / SECOND} seconds.`);
+        await world.sleep(error.pause);
+        continue;
+      }
       if (!(error instanceof Failure) || (error.kind !== 'lease' && error.kind !== 'interrupted')) throw error;
       const pause = pauses[error.kind].shift();
       if (pause === undefined) throw error;

@@ -122,7 +122,7 @@ it.each([true, false])(
     await story.run();
     if (refuseSpannedWorkflowChanges) {
       expect(story.pulls).toEqual(['10 on main']);
-      expect(story.waits).toContain('`workflows` permission');
+      expect(story.waits).toContain("without 'workflows' permission");
       story.github.settings.appPermissions.workflows = 'write';
       story.github.writer.comment(EPIC, '/plate go');
       await story.run();
@@ -131,3 +131,32 @@ it.each([true, false])(
     await story.expectDelivered();
   },
 );
+
+it('pays once for work that GitHub will not let it save, because a workflow changed while it was built', async () => {
+  const path = '.github/workflows/wake.yml';
+  const story = await Story.begin({ features: trunk(10), files: { [path]: WAKE }, refuseSpannedWorkflowChanges: true });
+  await story.tick();
+  await story.work();
+  story.github.admin.commit('main', { [path]: `${WAKE}# Changed\n` });
+  await story.run();
+  expect(story.waits).toContain('Use a GitHub App with `workflows: write`');
+
+  story.github.settings.appPermissions.workflows = 'write';
+  story.github.writer.comment(EPIC, '/plate go');
+  await story.run();
+  expect(story.agentRuns).toEqual(['build 10']);
+  await story.expectDelivered();
+});
+
+it('waits out a secondary rate limit, but not for ever', async () => {
+  const story = await Story.begin({ features: trunk(10) });
+  const { faults, clock } = story.github;
+  const began = clock.now();
+  faults.add({ match: /^POST .*comments$/, effect: 'secondary-rate-limit', times: 2 });
+  await story.tick();
+  expect(clock.now() - began).toBeGreaterThanOrEqual(120_000);
+  expect(story.inFlight).toEqual(['build 10']);
+
+  faults.add({ match: 'query', effect: 'secondary-rate-limit', times: Infinity });
+  await expect(story.tick()).rejects.toMatchObject({ kind: 'unavailable', fix: expect.stringContaining('in 60 seconds') });
+});

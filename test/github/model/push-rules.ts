@@ -87,8 +87,9 @@ export function forbiddenWorkflowChange(
   const made = walk(git, after, repo.published)
     .flatMap((commit) => changes(commit.parents[0], commit.sha))
     .filter(isNew);
-  const spanned =
-    repo.world.settings.refuseSpannedWorkflowChanges && branchOf(ref) ? changes(before ?? main, after) : [];
+  const spanned = repo.world.settings.refuseSpannedWorkflowChanges
+    ? changes(before ?? main, after).filter((change) => branchOf(ref) ?? change.after)
+    : [];
   const [first] = [...made, ...spanned];
   return (
     first &&
