@@ -115,9 +115,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[], 
     const [before, now] = [spentIn(reading.once.ledger), spentIn(snapshot.ledger)];
     const spent = total([now, { tokens: -before.tokens, usd: -before.usd }]);
     const history =
-      did.length > 0
-        ? historyComment(did, spent, statusOf(snapshot, []), started, world.now())
-        : undefined;
+      did.length > 0 ? historyComment(did, spent, statusOf(snapshot, []), started, world.now()) : undefined;
     const notices = await publish(writer.fenced, writer, snapshot, waits, history);
     await writer.finish();
     const held = orders.filter(({ hold }) => !world.dryRun && snapshot.ledger.holds[hold.id]);

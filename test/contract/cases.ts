@@ -84,7 +84,12 @@ export function contractCases(opened: () => Scratch): void {
     for (const { id } of [first, second])
       await github.rest.issues.addSubIssue({ ...github.here, issue_number: parent.number, sub_issue_id: id });
     for (let time = 0; time < 2; time++) await ensureBlockers(github, second.number, [first.number]);
-    await github.rest.issues.update({ ...github.here, issue_number: first.number, state: 'closed', state_reason: 'not_planned' });
+    await github.rest.issues.update({
+      ...github.here,
+      issue_number: first.number,
+      state: 'closed',
+      state_reason: 'not_planned',
+    });
 
     await scratch.eventually(async () => {
       const read = await readIssues(github, [parent.number, NO_SUCH_NUMBER], 'family', undefined);
@@ -137,7 +142,9 @@ export function contractCases(opened: () => Scratch): void {
     });
 
     await ensureComment(github, isOurs, number, 'plan', 'After');
-    await scratch.eventually(async () => expect(await bodies()).toEqual([expect.stringMatching(/After$/), '/plate plan']));
+    await scratch.eventually(async () =>
+      expect(await bodies()).toEqual([expect.stringMatching(/After$/), '/plate plan']),
+    );
   });
 
   it('keeps a Discussion of 60,000 bytes as it was sent', async ({ skip }) => {
@@ -170,7 +177,9 @@ export function contractCases(opened: () => Scratch): void {
     const tree = await mirror.git(['write-tree'], { env });
     const pull = await scratch.pull('rename', trunk, await commitTree(mirror, tree, trunk.head, 'Rename\n', now()));
     const { number, branch, base, head } = pull;
-    await expect(rest.pulls.create({ ...here, head: branch, base, title: `${MARK} again` })).rejects.toThrow('already exists');
+    await expect(rest.pulls.create({ ...here, head: branch, base, title: `${MARK} again` })).rejects.toThrow(
+      'already exists',
+    );
     await rest.repos.createCommitStatus({ ...here, sha: head, context: VERIFY_STATUS, state: 'success' });
     await rest.issues.addLabels({ ...here, issue_number: number, labels: [AUTO_MERGE] });
 
@@ -180,7 +189,12 @@ export function contractCases(opened: () => Scratch): void {
       expect(repository.branches).toContainEqual({ name: branch, oid: head, tree });
       expect(repository.labelled).toContain(number);
       const one = await scratch.settled(pull);
-      expect(one).toMatchObject({ paths: [to, from], lacksBase: false, mergeState: 'ready', fork: { oid: trunk.head } });
+      expect(one).toMatchObject({
+        paths: [to, from],
+        lacksBase: false,
+        mergeState: 'ready',
+        fork: { oid: trunk.head },
+      });
       expect(one.ci?.checks).toContainEqual(expect.objectContaining({ name: VERIFY_STATUS, state: 'passed' }));
       const [timeline] = await readTimelines(github, [one]);
       const people = new People(github, [pull.author]);
@@ -239,7 +253,14 @@ export function contractCases(opened: () => Scratch): void {
     const scratch = opened();
     const { github, owner } = scratch.world;
     const gone = { ...owner, run: 1, attempt: 99 };
-    expect([await isRunOver(github, gone), await readJobs(github, gone), await readArtifacts(github, gone)]).toEqual([true, [], []]);
-    await expect(isRunOver(scratch.machine('ended').github, gone)).rejects.toMatchObject({ status: 401, kind: 'unavailable' });
+    expect([await isRunOver(github, gone), await readJobs(github, gone), await readArtifacts(github, gone)]).toEqual([
+      true,
+      [],
+      [],
+    ]);
+    await expect(isRunOver(scratch.machine('ended').github, gone)).rejects.toMatchObject({
+      status: 401,
+      kind: 'unavailable',
+    });
   });
 }

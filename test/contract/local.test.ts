@@ -13,7 +13,9 @@ const open = (local: LocalGitHub, token = local.tokens.writer) =>
 
 async function leftovers(local: LocalGitHub, { world }: Scratch) {
   const { admin } = local;
-  const { refs } = await world.github.query<{ refs: { totalCount: number } }>('refs(refPrefix: "refs/plate/") { totalCount }');
+  const { refs } = await world.github.query<{ refs: { totalCount: number } }>(
+    'refs(refPrefix: "refs/plate/") { totalCount }',
+  );
   return [refs.totalCount, admin.branches(), admin.issues('open'), admin.pulls('open'), admin.discussions()];
 }
 
@@ -63,7 +65,9 @@ it.each([true, false])('the probes find each answer when it is %s', async (answe
 describe('refuses, and writes nothing,', () => {
   it('without its own variables, whatever GITHUB_TOKEN and GITHUB_REPOSITORY say', async () => {
     const local = await start({ files: CONSENT });
-    await expect(Scratch.open(local.environment(local.tokens.admin))).rejects.toThrow('Set PLATE_LIVE_REPOSITORY and PLATE_LIVE_TOKEN');
+    await expect(Scratch.open(local.environment(local.tokens.admin))).rejects.toThrow(
+      'Set PLATE_LIVE_REPOSITORY and PLATE_LIVE_TOKEN',
+    );
     expect(local.traffic.log).toEqual([]);
   });
 

@@ -59,7 +59,8 @@ async function ofLists(scratch: Scratch): Promise<Answers> {
   let asked = made;
   await scratch.eventually(async () => {
     asked = Date.now();
-    if (!(await rest.issues.listForRepo(here)).data.some((one) => one.number === number)) throw new Error('Not listed.');
+    if (!(await rest.issues.listForRepo(here)).data.some((one) => one.number === number))
+      throw new Error('Not listed.');
   });
   return { listLag: `at most ${asked - made} ms this once; the engine allows ${LIST_LAG}` };
 }
@@ -112,7 +113,11 @@ async function ofNativeStacks(scratch: Scratch): Promise<Answers> {
   if (!linked) return { actionsMayStack, stacksRenumber: 'not asked: this token made no native stack' };
   const joiningStartsCi = filtered ? await hasCi(scratch, upper) : NEEDS_CI;
   // The last of the methods rewrites commits, if any does, and the server must then rebase.
-  await mergePull(github, { pull: lower.number, head: lower.head, method: scratch.repository.mergeMethods.at(-1) }, sleep);
+  await mergePull(
+    github,
+    { pull: lower.number, head: lower.head, method: scratch.repository.mergeMethods.at(-1) },
+    sleep,
+  );
   const ci = await hasCi(scratch, retargeted);
   const rebased = (await scratch.settled(retargeted)).head.oid !== upper.head;
   const { pullRequest } = await github.query<{ pullRequest: { stackEntry: { position: number } | null } }>(
@@ -123,7 +128,9 @@ async function ofNativeStacks(scratch: Scratch): Promise<Answers> {
     joiningStartsCi,
     stacksRenumber: pullRequest.stackEntry?.position === 1,
     ciAfterActionsRebase:
-      isActions(scratch) && filtered && rebased ? ci : `${NEEDS_ACTIONS}, the probe workflow, and squash or rebase merges`,
+      isActions(scratch) && filtered && rebased
+        ? ci
+        : `${NEEDS_ACTIONS}, the probe workflow, and squash or rebase merges`,
   };
 }
 

@@ -143,14 +143,17 @@ export class Scratch {
       await rest.issues.update({ ...here, issue_number: number, state: 'closed' });
     for (const { id, body } of this.repository.discussionsOn ? await listDiscussions(github) : []) {
       if (body.startsWith(MARK))
-        await github.graphql('mutation($id: ID!) { deleteDiscussion(input: { id: $id }) { clientMutationId } }', { id });
+        await github.graphql('mutation($id: ID!) { deleteDiscussion(input: { id: $id }) { clientMutationId } }', {
+          id,
+        });
     }
     await rest.issues.deleteLabel({ ...here, name: AUTO_MERGE }).catch(absentOn(404));
     const refs = await mirror.list(['refs/plate/', `refs/heads/${MARK}/`, `refs/heads/trace/0-${MARK}-`]);
     // The sign of a run goes last, or the next would take what is left for the engine's.
     for (const last of [false, true]) {
       const going = refs.filter(({ ref }) => (ref === UNDER_WAY) === last);
-      if (going.length > 0) await mirror.push(...going.map(({ ref, commit }) => ({ ref, commit: null, expected: commit })));
+      if (going.length > 0)
+        await mirror.push(...going.map(({ ref, commit }) => ({ ref, commit: null, expected: commit })));
     }
   }
 

@@ -113,7 +113,7 @@ it.each([true, false])('works on under a locked dashboard when botsWriteWhenLock
 });
 
 it.each([true, false])(
-  "loses no work when a workflow changes under it and refuseSpannedWorkflowChanges is %s",
+  'loses no work when a workflow changes under it and refuseSpannedWorkflowChanges is %s',
   async (refuseSpannedWorkflowChanges) => {
     const story = await Story.begin({ features: trunk(10), refuseSpannedWorkflowChanges });
     await story.run({ ci: () => false });
@@ -158,5 +158,8 @@ it('waits out a secondary rate limit, but not for ever', async () => {
   expect(story.inFlight).toEqual(['build 10']);
 
   faults.add({ match: 'query', effect: 'secondary-rate-limit', times: Infinity });
-  await expect(story.tick()).rejects.toMatchObject({ kind: 'unavailable', fix: expect.stringContaining('in 60 seconds') });
+  await expect(story.tick()).rejects.toMatchObject({
+    kind: 'unavailable',
+    fix: expect.stringContaining('in 60 seconds'),
+  });
 });
