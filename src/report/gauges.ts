@@ -52,7 +52,7 @@ export function gauges(snapshot: Snapshot, day: string | undefined): string {
   );
 }
 
-/** Two weeks' tokens against the daily cap. A cap far above them would flatten the bars, so it is then only named. */
+/** Two weeks' tokens against the daily cap. A cap far above them would flatten their line, so it is then only named. */
 export function burnChart({ ledger, config }: Snapshot): string | undefined {
   const last = trendOf(ledger, 1)[0]?.day;
   const days = (last ? daysTo(last, CHART_DAYS) : []).map((day) => ({ day, tokens: ledger.spend[day]?.tokens ?? 0 }));
@@ -73,7 +73,8 @@ export function burnChart({ ledger, config }: Snapshot): string | undefined {
     `  title "${name} of tokens spent each day${showsCap ? ', and the budget' : ''}"`,
     `  x-axis [${days.map(({ day }) => `"${day.slice(5)}"`).join(', ')}]`,
     `  y-axis 0 --> ${scaled(Math.max(top, 1000))}`,
-    `  bar [${days.map(({ tokens }) => scaled(tokens)).join(', ')}]`,
+    // Mermaid draws a bar from below the axis's zero, so a day with no spend would seem to have some.
+    `  line [${days.map(({ tokens }) => scaled(tokens)).join(', ')}]`,
     ...(showsCap ? [`  line [${days.map(() => scaled(daily)).join(', ')}]`] : []),
   ];
   return fenced(lines.join('\n'), 'mermaid');

@@ -95,6 +95,7 @@ it("takes an empty repository to merged code by the README's commands, with Clau
   const printed = await shell(readmeCommands(tarball, model.url));
 
   expect(printed).toMatch(/5,000,000 tokens and \$20.00 a day[^]*Found nothing that would stall/);
+  expect(runner.transcript.join()).not.toContain('has no plan');
   expect(pullsAfter[0]).toBe(0);
   expect(github.admin.files()).toMatchObject(WORK);
   expect(github.admin.issue(1)).toMatchObject({ state: 'closed', state_reason: 'completed' });

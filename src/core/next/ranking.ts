@@ -1,4 +1,5 @@
 import { pressureOf } from '../budget/pressure.js';
+import { draftsUnderWay } from '../draft/record.js';
 import type { Gap } from '../goals/gaps.js';
 import type { Snapshot } from '../snapshot.js';
 import { plainTitle } from '../spec/issue.js';
@@ -15,7 +16,9 @@ function* ofEpics(snapshot: Snapshot, { epics }: Survey): Generator<Action> {
     const what = `Epic #${epic.number} ${quote(plainTitle(epic), 80)} is under way.`;
     yield { kind: 'advance-epic', key: `epic-${epic.number}`, what, how: 'Each run takes it further.' };
   }
-  for (const { number, title } of epics.filter((one) => !underWay.some((epic) => epic.number === one.number))) {
+  const drafted = draftsUnderWay(snapshot.ledger).map(([, { adopts, source, numbers }]) => (adopts ? source : numbers[0]));
+  const inHand = new Set([...underWay.map(({ number }) => number), ...drafted]);
+  for (const { number, title } of epics.filter((one) => !inHand.has(one.number))) {
     const planned = snapshot.ledger.epics[number] !== undefined;
     yield {
       kind: planned ? 'approve-epic' : 'plan-epic',

@@ -1,4 +1,4 @@
-import { info, setFailed, setOutput, setSecret, summary, warning } from '@actions/core';
+import { group, info, setFailed, setOutput, setSecret, summary, warning } from '@actions/core';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -21,7 +21,8 @@ import { showRuns } from './procedure-runs.js';
 const upload: Upload = async (name, files, folder, retentionDays) => {
   // Only a work job needs this client, and it is most of the bundle.
   const { default: artifacts } = await import('@actions/artifact');
-  await artifacts.uploadArtifact(name, files, folder, { retentionDays });
+  // The client is talkative, so its lines are folded.
+  await group(`Uploading ${name}`, () => artifacts.uploadArtifact(name, files, folder, { retentionDays }));
 };
 
 function setStatus(report: Status, change: Change): void {
