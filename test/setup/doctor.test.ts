@@ -73,6 +73,11 @@ describe('doctor', () => {
     ['missing-trigger', caller(/ {2}schedule.*\n/), /`schedule`/],
     ['ci-not-named', other(job('', 'pull_request', 'C++ lint')), /Add `C\\\+\\\+ lint`/],
     ['ci-not-named', caller('    types: [completed]\n', '$&    branches: [main]\n'), /branch filter/],
+    [
+      'ci-not-named',
+      caller('    types: [completed]\n', "$&    branches: ['trace/**', 'feature/**']\n"),
+      /branch filter/,
+    ],
     ['ci-not-named', { ...other(job('name: e2e', 'push', 'Nightly')), engine: { checks: ['e2e'] } }, /Nightly/],
     ['permissions', caller('issues: write', 'issues: read'), /Add `issues: write` to/],
     ['pulls-forbidden', { ...UNHELD, actionsMayOpenPulls: false }, /Allow GitHub Actions/],

@@ -59,6 +59,11 @@ describe('detection', () => {
     const found = detectCommands(filesOf(tree));
     expect([found.setup, found.test]).toEqual([setup, test]);
   });
+
+  it('does not take a broken package.json for one with no tests', () => {
+    const files = filesOf({ 'package.json': '{ "scripts": { "test": "jest" }, }' });
+    expect(() => detectCommands(files)).toThrow('package.json is not valid JSON');
+  });
 });
 
 describe('the workflow', () => {

@@ -16,7 +16,9 @@ function* ofEpics(snapshot: Snapshot, { epics }: Survey): Generator<Action> {
     const what = `Epic #${epic.number} ${quote(plainTitle(epic), 80)} is under way.`;
     yield { kind: 'advance-epic', key: `epic-${epic.number}`, what, how: 'Each run takes it further.' };
   }
-  const drafted = draftsUnderWay(snapshot.ledger).map(([, { adopts, source, numbers }]) => (adopts ? source : numbers[0]));
+  const drafted = draftsUnderWay(snapshot.ledger).map(([, { adopts, source, numbers }]) =>
+    adopts ? source : numbers[0],
+  );
   const inHand = new Set([...underWay.map(({ number }) => number), ...drafted]);
   for (const { number, title } of epics.filter((one) => !inHand.has(one.number))) {
     const planned = snapshot.ledger.epics[number] !== undefined;

@@ -1,5 +1,7 @@
+import { explain, Failure } from '../failure.js';
 import { type Files, isCode, isTestFile } from '../proof/files.js';
 import { manifestOf } from '../proof/commands.js';
+import { quote } from '../text.js';
 import { mappingOf, scalarOf } from './workflow.js';
 
 export interface Commands {
@@ -95,6 +97,19 @@ const make: Detector = (_, files) => {
   return target ? { test: `make ${target}` } : undefined;
 };
 
+/** One that cannot be read would pass for a project with no tests yet. */
+function checkManifest(text: string): void {
+  try {
+    JSON.parse(text.trimStart());
+  } catch (error) {
+    throw new Failure(
+      'input',
+      `package.json is not valid JSON: ${quote(explain(error))}.`,
+      'Correct it, and run `plate init` again.',
+    );
+  }
+}
+
 /** How a project is prepared and tested. A language's own runner comes before Make, since its output names the tests. */
 export function detectCommands(files: Files): Commands {
   const has = (...paths: string[]): boolean => paths.some((path) => files.has(path));
@@ -102,6 +117,7 @@ export function detectCommands(files: Files): Commands {
   const found = [node, others, python, make].flatMap((detect) => detect(has, files) ?? []);
   const tested = found.find(({ test }) => test);
   if (tested) return tested;
+  if (has('package.json')) checkManifest(textIn(files, 'package.json'));
   const paths = [...files.keys()].filter((path) => !path.startsWith('.'));
   const [packaged] = found;
   if (paths.some(isTestFile)) return packaged ?? {};

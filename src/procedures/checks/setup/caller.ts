@@ -60,11 +60,11 @@ export function* checkCaller(setup: Setup): Generator<Verdict> {
     };
   else if (
     named.length > 0 &&
-    !['trace/0-any', 'feature/0-any'].every((branch) => runsFor(workflow, 'workflow_run', branch))
+    !['trace/0-any', 'feature/0-any', 'plate/any'].every((branch) => runsFor(workflow, 'workflow_run', branch))
   )
     yield {
       kind: 'ci-not-named',
-      message: `${file} does not wake for CI on the engine's branches.`,
+      message: `${file} does not wake for CI on all of the engine's branches.`,
       fix: 'Remove the branch filter from its `on.workflow_run`.',
     };
 }
