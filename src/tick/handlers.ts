@@ -69,6 +69,7 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     case 'openFinding':
     case 'editFinding':
     case 'tellFinding':
+    case 'assignFinding':
     case 'pushProposal':
     case 'openProposal':
     case 'editProposal':

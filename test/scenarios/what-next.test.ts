@@ -5,6 +5,7 @@ import { runNow } from './procedures/chores.js';
 import { Story } from './story.js';
 
 const FRAGMENT = '.agentic/releases/unreleased/coupons.json';
+const COPILOT = 'copilot-swe-agent[bot]';
 const GOALS = `# Goals
 ## Mission
 Sell things.
@@ -38,10 +39,12 @@ it("turns its agent's change into a pull request, once, and starts no Epic", asy
 });
 
 it.each([
-  ['its own agent', {}, 'The agent wrote', 1],
-  ['a hosted one', { delegate_to: '@helper' }, '\n@helper The Goals page', 0],
-])('gives an open question to %s, by one comment on its Question', async (_, engine, says, runs) => {
+  ['its own agent', {}, 'The agent wrote', 1, []],
+  ['a hosted one', { delegate_to: '@helper' }, '\n@helper The Goals page', 0, []],
+  ['Copilot', { delegate_to: '@Copilot' }, '\n@Copilot The Goals page', 0, [COPILOT]],
+])('gives an open question to %s, by one comment on its Question', async (_, engine, says, runs, assignees) => {
   const story = await begin({ 'docs/wiki/Goals.md': GOALS }, { ...engine, agent: undefined });
+  story.github.addUser(COPILOT, 'write');
   const [question] = (await runNow(story, 'nightly-info-audit')).opened;
   story.configure({ engine: { agent: story.agent } });
   story.script(question, 'echo Nothing mentions customs.');
@@ -49,5 +52,6 @@ it.each([
   await runNow(story, 'what-next');
   expect(story.comments(question)).toEqual([expect.stringContaining(says)]);
   expect(story.agentRuns).toHaveLength(runs);
+  expect(story.github.writer.issue(question).assignees?.map(({ login }) => login)).toEqual(assignees);
   await story.expectAtRest();
 });

@@ -13,6 +13,8 @@ import type { Context, Tool } from '../tool.js';
 import { changeOf } from './agent.js';
 
 const SHOWN = 10;
+/** Copilot takes up an issue when it is assigned to it, and reads the comments that are there by then. */
+const COPILOT = { mention: '@copilot', login: 'copilot-swe-agent[bot]' };
 
 function comment(action: Assigned, issue: number, text: string): Effect {
   return { kind: 'comment', issue, key: `delegated-${markOf(action)}`, text };
@@ -38,7 +40,9 @@ function delegate(context: Context, action: Assigned, run: string): Outcome {
   const done = delegated(action, run);
   if (hosted && issue) {
     const trigger = comment(action, issue, `${hosted} ${taskText(action)}`);
-    return { report: [], steps: [step(issue, `Asked \`${hosted}\` to take up #${issue}.`, trigger, done)] };
+    const assigning: Effect[] =
+      hosted.toLowerCase() === COPILOT.mention ? [{ kind: 'assignFinding', issue, login: COPILOT.login }] : [];
+    return { report: [], steps: [step(issue, `Asked \`${hosted}\` to take up #${issue}.`, trigger, ...assigning, done)] };
   }
   const changes = task?.yields === 'change';
   const brief = choreBrief(taskText(action), changes ? 'pr' : 'report', 0, []);

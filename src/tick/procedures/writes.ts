@@ -54,6 +54,13 @@ export async function writeForProcedure(
     case 'tellFinding':
       await ensureComment(github, reading.isOurs, write.issue, 'latest-finding', write.text);
       return undefined;
+    case 'assignFinding': {
+      const issue = { ...here, issue_number: write.issue };
+      const others = (await rest.issues.get(issue)).data.assignees?.map(({ login }) => login) ?? [];
+      // Adding an assignee that GitHub will not take is ignored in silence, where this is refused.
+      await rest.issues.update({ ...issue, assignees: [...new Set([...others, write.login])] });
+      return undefined;
+    }
     case 'pushProposal': {
       const sha = await pushProposal(reading.world, snapshot, write);
       const description = 'The tests passed when the engine ran them on this tree.';
