@@ -145,7 +145,7 @@ export async function readOpenPulls(
       native: raw.stack ? { number: raw.stack.number, trunk: raw.stack.baseRefName } : undefined,
       queue: raw.isInMergeQueue ? 'entered' : raw.isMergeQueueEnabled ? 'required' : undefined,
       completes: markerKey(raw.body) === 'pull' ? completedIn(raw.body) : undefined,
-      proposed: readManaged(raw.body, 'proposal') !== undefined,
+      proposed: readManaged(raw.body, 'proposal')?.notes,
       ...(await diffOf(github, raw)),
       ci: ciOf(head),
       reviews: raw.latestOpinionatedReviews.nodes

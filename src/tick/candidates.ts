@@ -72,7 +72,7 @@ export async function readMerging(
   const timelines = await readTimelines(github, pulls);
   const candidates: Candidate[] = [];
   for (const [index, pull] of pulls.entries()) {
-    const [timeline, isOwn] = [timelines[index], own.has(pull.number) && pull.proposed === true];
+    const [timeline, isOwn] = [timelines[index], own.has(pull.number) && pull.proposed !== undefined];
     const base = await once(reading, [pull.base, isOwn], () => readBase(reading, repository, pull.base, !isOwn));
     if (!timeline || !base) continue;
     const consent =

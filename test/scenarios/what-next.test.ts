@@ -55,3 +55,14 @@ it.each([
   expect(story.github.writer.issue(question).assignees?.map(({ login }) => login)).toEqual(assignees);
   await story.expectAtRest();
 });
+
+it("labels a delegated change with the action's risk, which a later run at a lower tolerance does not merge", async () => {
+  const story = await begin({ 'a.pyc': '\0' }, { checks: [] });
+  story.configure({ autonomy: { risk_tolerance: 'high' } });
+  const [issue] = (await runNow(story, 'binary-hygiene-audit')).opened;
+  story.script(issue, 'rm a.pyc');
+  await runNow(story, 'what-next');
+  story.configure({});
+  await story.tick();
+  expect(story.waits).toContain('its risk is `high`, above the tolerance of `medium`');
+});

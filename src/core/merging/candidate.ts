@@ -1,3 +1,4 @@
+import { declaredRisks } from '../risk/levels.js';
 import type { OpenPull, Rules } from '../stack/pull.js';
 import type { CiWorkflow } from '../stack/workflows.js';
 
@@ -48,4 +49,9 @@ export interface Merging {
 
 export function isProcedureBranch(branch: string | undefined): boolean {
   return branch?.startsWith('plate/') ?? false;
+}
+
+/** A tick may die between opening a procedure's pull request and labelling it. Until then, its marker gives the label. */
+export function owedLabels({ labels, proposed }: OpenPull): string[] {
+  return proposed?.risk && declaredRisks(labels).length === 0 ? [`risk:${proposed.risk}`] : [];
 }

@@ -4,7 +4,7 @@ import { riskLabels, riskOf } from '../risk/pull-risk.js';
 import { stopOf } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
-import type { Candidate } from './candidate.js';
+import { type Candidate, owedLabels } from './candidate.js';
 import { isOffered, isOwn, judge } from './judge.js';
 import { notePull } from './records.js';
 import { refusing, tellRefusals } from './refusals.js';
@@ -18,7 +18,7 @@ export function offered(snapshot: Snapshot): Candidate[] {
 function* keepOwn(snapshot: Snapshot, { pull }: Candidate): Generator<Step> {
   const { number } = pull;
   if (!snapshot.ledger.pulls?.[number]?.own) yield step(number, undefined, notePull(number, { own: true }));
-  const { add, remove } = riskLabels(pull, riskOf(snapshot, [], pull));
+  const { add, remove } = riskLabels(pull, riskOf(snapshot, owedLabels(pull), pull));
   if (add.length + remove.length > 0) yield step(number, undefined, { kind: 'label', issue: number, add, remove });
 }
 

@@ -8,7 +8,7 @@ import { merge } from '../stack/merge.js';
 import { type OpenPull, VERIFY_STATUS } from '../stack/pull.js';
 import { whyNotReviewed } from '../stack/reviews.js';
 import { quote } from '../text.js';
-import type { Candidate } from './candidate.js';
+import { type Candidate, owedLabels } from './candidate.js';
 import { whyLabelFails } from './guards.js';
 import { isMarkerOnly, labelTolerance } from './marker.js';
 
@@ -26,7 +26,7 @@ export function isOffered(snapshot: Snapshot, candidate: Candidate): boolean {
 export function whyForbidden(snapshot: Snapshot, candidate: Candidate): Wait | undefined {
   const { pull } = candidate;
   return isOwn(snapshot, candidate)
-    ? whyTooRisky(snapshot, pull.number, [], pull, repositoryTolerance(snapshot))
+    ? whyTooRisky(snapshot, pull.number, owedLabels(pull), pull, repositoryTolerance(snapshot))
     : (whyLabelFails(snapshot, candidate) ?? whyTooRisky(snapshot, pull.number, [], pull, labelTolerance(snapshot)));
 }
 

@@ -1,4 +1,5 @@
 import type { Step } from '../effects.js';
+import type { Risk } from '../risk/levels.js';
 
 /** Something that a person should know. It becomes one issue, which later runs update. */
 export interface Finding {
@@ -23,6 +24,8 @@ export interface Proposal {
   change: { files: Record<string, string> } | { commit: string };
   /** Whether the engine's own test run passed on that very tree. */
   tested?: boolean;
+  /** Its own, where that may be above the procedure's. */
+  risk?: Risk;
 }
 
 /** What one step of a procedure found and would do. The runner decides whether any of it is applied. */

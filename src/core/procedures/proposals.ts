@@ -39,7 +39,7 @@ export function describeProposal(
   open: ProposedPull | undefined,
 ): ProcedureWrite | undefined {
   const title = oneLine(raw);
-  const notes = { change, title: fingerprint(title) };
+  const notes = { change, risk, title: fingerprint(title) };
   if (!open)
     return {
       kind: 'openProposal',

@@ -51,8 +51,8 @@ export interface OpenPull extends PullBase {
   queue?: 'required' | 'entered';
   /** The Feature and Epic that our lines in its body close. Absent when the body is not ours. */
   completes?: number[];
-  /** Whether its body has the marker of a procedure's proposal. */
-  proposed?: boolean;
+  /** What the marker of a procedure's proposal says, if its body has one. */
+  proposed?: { risk?: string };
   /** Both names of each rename. Absent when GitHub cannot list them all. */
   paths?: string[];
   /** By their new names. Absent when `paths` is. */

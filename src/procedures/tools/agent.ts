@@ -1,4 +1,4 @@
-import type { Finding, Outcome } from '../../core/procedures/outcome.js';
+import type { Finding, Outcome, Proposal } from '../../core/procedures/outcome.js';
 import { proposalBranch } from '../../core/procedures/proposals.js';
 import { protectedAmong } from '../../core/risk/protected.js';
 import { reader } from '../../core/schema.js';
@@ -48,7 +48,7 @@ export function changeOf(
   { procedure, snapshot }: Context,
   key: string,
   { message, change }: Answer,
-  args: Pick<Args, 'title'>,
+  args: Partial<Pick<Proposal, 'title' | 'risk'>>,
 ): Outcome {
   if (!change || change.paths.length === 0) return { report: ['The agent changed nothing.'], words: message };
   const { base, commit, patch, paths, shortfall } = change;
@@ -65,7 +65,7 @@ export function changeOf(
   }
   if (shortfall)
     return { report: [], words: message, failed: `the agent's change was not proposed, because ${shortfall}` };
-  return { report: [], proposals: [{ key, title, body, base, change: { commit }, tested: true }] };
+  return { report: [], proposals: [{ key, title, body, base, change: { commit }, tested: true, risk: args.risk }] };
 }
 
 /** The user's own chore. */

@@ -3,7 +3,7 @@ import { NEW_ISSUES, roomForIssues } from '../../core/procedures/ending.js';
 import { clearFinding, filedAs, fileFinding, type Filing, readFinding } from '../../core/procedures/findings.js';
 import type { Finding, Outcome, Proposal } from '../../core/procedures/outcome.js';
 import { type CurrentRun, recordOf } from '../../core/procedures/record.js';
-import type { Risk } from '../../core/risk/levels.js';
+import { highest, type Risk } from '../../core/risk/levels.js';
 import { quote } from '../../core/text.js';
 import { propose } from '../../procedures/propose.js';
 import { fit, paragraphs } from '../../report/fit.js';
@@ -75,7 +75,8 @@ export class Applier {
       fit(proposal.body),
       `The procedure \`${this.id}\` keeps this up to date. Close it to decline this change.`,
     );
-    const plan = await propose(this.desk.inspection, { ...proposal, body }, this.risk);
+    const risk = highest([this.risk, proposal.risk ?? 'low']);
+    const plan = await propose(this.desk.inspection, { ...proposal, body }, risk);
     if ('task' in plan) await this.find(plan.task, dry);
     else if (dry) this.lines.push(plan.changes ? `Would propose ${quote(proposal.title)}.` : plan.says);
     else this.told(await this.desk.do(...plan.effects), plan.says);

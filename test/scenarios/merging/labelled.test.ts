@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { writeManaged } from '../../../src/core/procedures/managed.js';
 import { begin, merged, offer, PROPOSAL } from './offers.js';
 
 describe('a pull request labelled `auto-merge`', () => {
@@ -138,19 +139,21 @@ describe("a procedure's pull request", () => {
     offer(story, 'plate/costs', { by, body, labels: [], files: { '.agentic/COSTS.md': '# Costs\n' } });
     const risky = offer(story, 'plate/tidy', { by, body, labels: ['risk:low'], files: { 'src/auth/token.mjs': '' } });
     offer(story, 'plate/forked', { by: stranger, fork: story.github.fork(stranger), body, labels: [] });
+    const cutShort = writeManaged('proposal', { text: 'Not labelled yet.', notes: { risk: 'high' } });
+    const unlabelled = offer(story, 'plate/cut-short', { by, body: cutShort, labels: [] });
     offer(story, 'plate/by-hand', { labels: [] });
     writer.commit('plate/draft', { 'notes.txt': 'Not ready.' });
     writer.setStatus(writer.sha('plate/draft') ?? '', 'build');
     stranger.openPull({ head: 'plate/draft', body });
     await story.tick();
     expect(merged(story)).toEqual(['plate/costs']);
-    expect(writer.labels(risky)).toEqual(['risk:high']);
+    expect([writer.labels(risky), writer.labels(unlabelled)]).toEqual([['risk:high'], ['risk:high']]);
     expect(story.comments(risky)).toEqual([expect.stringContaining('`src/auth/token.mjs`')]);
     await story.expectAtRest();
 
     writer.merge(risky);
     await story.tick();
-    expect(writer.branches().sort()).toEqual(['main', 'plate/by-hand', 'plate/draft']);
+    expect(writer.branches().sort()).toEqual(['main', 'plate/by-hand', 'plate/cut-short', 'plate/draft']);
     await story.expectAtRest();
   });
 });
