@@ -85,3 +85,8 @@ export interface Snapshot {
 export function mayWrite({ roles }: Pick<Snapshot, 'roles'>, login: string): boolean {
   return (roles.get(login) ?? 'outsider') !== 'outsider';
 }
+
+/** Those that are open and approved. */
+export function epicsUnderWay({ epics, ledger }: Snapshot): Epic[] {
+  return epics.filter(({ state, number }) => state === 'open' && ledger.epics[number]?.approval);
+}

@@ -51,7 +51,15 @@ it.each([
 ])('at `%s` does what its row allows, and no more', async (tolerance, row) => {
   const story = await withProcedures(
     [
-      { id: 'a-audit', cadence: 'nightly', risk_level: 'low', steps: [{ tool: 'plate_audit_binaries' }, { tool: 'plate_perform_information_audit', args: { max_questions: 1 } }] },
+      {
+        id: 'a-audit',
+        cadence: 'nightly',
+        risk_level: 'low',
+        steps: [
+          { tool: 'plate_audit_binaries' },
+          { tool: 'plate_perform_information_audit', args: { max_questions: 1 } },
+        ],
+      },
       nightly('b-babysit', 'plate_pr_babysit_all', { act: true }),
       nightly('c-plan', 'plate_plan_epic'),
       nightly('d-next', 'plate_what_next', { delegate: false }),
@@ -78,7 +86,12 @@ it.each([
   runs.push(...(await story.tick()).runs);
   const runOf = (name: string) => runs.find(({ id }) => id === name);
   const those = (facts: Record<string, unknown>) => Object.keys(facts).filter((name) => facts[name]);
-  const [audit, next] = [runOf('a-audit'), runOf('d-next')?.lines.filter((line) => line.startsWith('An agent')).join()];
+  const [audit, next] = [
+    runOf('a-audit'),
+    runOf('d-next')
+      ?.lines.filter((line) => line.startsWith('An agent'))
+      .join(),
+  ];
   expect({
     merging: merged(story),
     babysitting: those({

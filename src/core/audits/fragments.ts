@@ -2,7 +2,7 @@ import JSON5 from 'json5';
 import { explain } from '../failure.js';
 import { oneLine, quote } from '../text.js';
 
-export const FRAGMENT_FOLDER = '.agentic/releases/unreleased/';
+const FRAGMENT_FOLDER = '.agentic/releases/unreleased/';
 
 /** One unreleased change, as PLATE records it. */
 export interface Fragment {

@@ -1,7 +1,7 @@
 import type { Lines, Remark } from './feedback.js';
 
 /** For the lines that one suggestion replaces, and for those that it puts there. */
-export const MOST_LINES = 20;
+const MOST_LINES = 20;
 const MOST_CHARACTERS = 4000;
 const CONTEXT = 2;
 

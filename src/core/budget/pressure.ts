@@ -1,9 +1,7 @@
 import { NO_USAGE } from '../ledger/ledger.js';
-import type { Snapshot } from '../snapshot.js';
 import { after, DAY, dayOf, SECOND } from '../time.js';
 import { minutesUsed } from './minutes.js';
-
-type Books = Pick<Snapshot, 'config' | 'ledger' | 'now'>;
+import type { Books } from './size.js';
 
 /** PLATE's words, and its thresholds. */
 export type Pressure = 'normal' | 'elevated' | 'high' | 'exhausted';

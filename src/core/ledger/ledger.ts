@@ -178,6 +178,11 @@ export function total(usages: readonly Usage[]): Usage {
   return { tokens: sum('tokens'), usd: Math.round(sum('usd') * 1e6) / 1e6 };
 }
 
+/** What a hold's work is charged. Usage that is not known is the whole hold. */
+export function chargeOf({ tokens, usd }: Hold, usage: Usage | null | undefined): Usage {
+  return usage ?? { tokens, usd };
+}
+
 export function holdOn(ledger: Ledger, issue: number): Hold | undefined {
   return Object.values(ledger.holds).find((hold) => hold.issue === issue && !hold.errand);
 }

@@ -1,11 +1,10 @@
 import { isThrottled } from '../budget/pressure.js';
 import { type Effect, record } from '../effects.js';
 import type { Tolerance } from '../risk/levels.js';
-import { allows } from '../risk/matrix.js';
-import type { Snapshot } from '../snapshot.js';
+import { whyAbove } from '../risk/matrix.js';
+import { epicsUnderWay, type Snapshot } from '../snapshot.js';
 import { digest } from '../text.js';
 import type { Action } from './action.js';
-import { epicsUnderWay } from './ranking.js';
 
 export interface Assigned extends Action {
   by: 'engine' | 'agent' | 'person';
@@ -43,8 +42,8 @@ function whyKept(
   const earlier = snapshot.ledger.history?.delegated?.[markOf(action)];
   if (earlier !== undefined && earlier !== terms.run) return 'it has been delegated once';
   if (filed?.open === false) return `#${filed.issue} was closed`;
-  if (!allows(terms.tolerance, 'delegation', task.risk))
-    return `its risk is \`${task.risk}\`, above the tolerance of \`${terms.tolerance}\``;
+  const above = whyAbove(terms.tolerance, 'delegation', task.risk);
+  if (above) return above;
   if (!agent && !hosted) return 'no agent is set';
   // An answer and a trigger need a place, and a person gets to see the larger changes coming.
   if (!filed && (hosted ?? task.risk !== 'low')) return 'no audit has opened an issue for it';

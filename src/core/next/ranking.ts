@@ -1,14 +1,10 @@
 import { pressureOf } from '../budget/pressure.js';
 import { draftsUnderWay } from '../draft/record.js';
 import type { Gap } from '../goals/gaps.js';
-import type { Snapshot } from '../snapshot.js';
+import { epicsUnderWay, type Snapshot } from '../snapshot.js';
 import { plainTitle } from '../spec/issue.js';
 import { count, digest, dollars, list, quote } from '../text.js';
 import { type Action, KINDS, type Survey } from './action.js';
-
-export function epicsUnderWay({ epics, ledger }: Snapshot): Snapshot['epics'] {
-  return epics.filter(({ state, number }) => state === 'open' && ledger.epics[number]?.approval);
-}
 
 function* ofEpics(snapshot: Snapshot, { epics }: Survey): Generator<Action> {
   const underWay = epicsUnderWay(snapshot);

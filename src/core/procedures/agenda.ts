@@ -17,7 +17,7 @@ export function beginRun({ ledger, now, run }: Snapshot, id: string): CurrentRun
   return { key: digest([id, now, ledger.revision, run.procedure]).slice(0, 10), at: now, risk, opened: [] };
 }
 
-export function findProcedure({ catalog }: Snapshot, id: string): Procedure {
+function findProcedure({ catalog }: Snapshot, id: string): Procedure {
   const { procedures = [], broken = [] } = catalog ?? {};
   const found = procedures.find((one) => one.id === id);
   if (found) return found;

@@ -1,5 +1,5 @@
 import { highest, type Risk, type Tolerance } from '../risk/levels.js';
-import { allows, MATRIX } from '../risk/matrix.js';
+import { allows, MATRIX, whyAbove } from '../risk/matrix.js';
 
 /** A step, with what its tool says of itself. */
 export interface Rated {
@@ -22,9 +22,7 @@ export interface Permission {
 export function permit(declared: Risk, steps: readonly Rated[], tolerance: Tolerance, throttled: boolean): Permission {
   const risk = highest([declared, ...steps.filter(({ applies }) => applies).map((one) => one.risk)]);
   const dryAudits = MATRIX[tolerance].audits === 'dry-run';
-  const above = allows(tolerance, 'procedures', risk)
-    ? undefined
-    : `its risk is \`${risk}\`, above the tolerance of \`${tolerance}\``;
+  const above = whyAbove(tolerance, 'procedures', risk);
   const reports = dryAudits && allows('medium', 'procedures', risk) && steps.some(({ audit }) => audit);
   const dry = steps.map(({ audit, applies }) => {
     if (audit && dryAudits) return `audits only report at the tolerance of \`${tolerance}\``;

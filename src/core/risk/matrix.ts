@@ -49,6 +49,11 @@ export function allows(tolerance: Tolerance, what: 'merging' | 'procedures' | 'd
   return !exceeds(risk, MATRIX[tolerance][what]);
 }
 
+/** Why a risk is not allowed, as a clause, if it is not. */
+export function whyAbove(...[tolerance, what, risk]: Parameters<typeof allows>): string | undefined {
+  return allows(tolerance, what, risk) ? undefined : `its risk is \`${risk}\`, above the tolerance of \`${tolerance}\``;
+}
+
 export function allowsMerges(tolerance: Tolerance): boolean {
   return MATRIX[tolerance].merging !== 'off';
 }

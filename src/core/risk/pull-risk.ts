@@ -5,7 +5,7 @@ import type { OpenPull } from '../stack/pull.js';
 import { list, quote } from '../text.js';
 import { classify, type Shown } from './diff.js';
 import { declaredRisks, exceeds, highest, reviewLabel, type Risk, RISKS, type Tolerance } from './levels.js';
-import { allows } from './matrix.js';
+import { whyAbove } from './matrix.js';
 import { protectedAmong } from './protected.js';
 
 /** A feature pull request answers for its size only beyond that of the pull requests that merged into it. */
@@ -49,7 +49,8 @@ export function whyTooRisky(
   const label = reviewLabel([...labels, ...pull.labels]);
   if (label) return askPerson(issue, `it is labelled ${quote(label)}`, `${byHand}, or remove the label.`);
   const risk = riskOf(snapshot, labels, pull);
-  if (allows(tolerance, 'merging', risk)) return undefined;
+  const above = whyAbove(tolerance, 'merging', risk);
+  if (!above) return undefined;
   const shown = shownBy(snapshot, pull);
   const because = shown?.risk === risk ? `, because ${shown.because}` : '';
   if (risk === 'critical')
@@ -58,11 +59,7 @@ export function whyTooRisky(
       `its risk is \`critical\`${because || ', or a `risk:` label cannot be read'}`,
       `${byHand}.`,
     );
-  return askPerson(
-    issue,
-    `its risk is \`${risk}\`, above the tolerance of \`${tolerance}\`${because}`,
-    `${byHand}, or raise \`autonomy.risk_tolerance\`.`,
-  );
+  return askPerson(issue, above + because, `${byHand}, or raise \`autonomy.risk_tolerance\`.`);
 }
 
 /** Why a Trace is a person's from the start, if it is. */

@@ -1,6 +1,6 @@
 import { admit } from '../budget/admit.js';
 import { askPerson, type Move, record, type Step, step } from '../effects.js';
-import { type Hold, NO_USAGE } from '../ledger/ledger.js';
+import { chargeOf, type Hold, NO_USAGE } from '../ledger/ledger.js';
 import { allowsWork } from '../risk/matrix.js';
 import { repositoryTolerance, stopOf, TURN_ON } from '../risk/tolerance.js';
 import type { Snapshot } from '../snapshot.js';
@@ -29,7 +29,7 @@ export function holdForIteration(snapshot: Snapshot): Move[] {
 /** The change stayed in that job's workspace, so only the spend is left to record. */
 export function settleIteration(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
   const result = ending.kind === 'result' ? ending.result : undefined;
-  const usage = ending.kind === 'unstarted' ? NO_USAGE : (result?.usage ?? { tokens: hold.tokens, usd: hold.usd });
+  const usage = ending.kind === 'unstarted' ? NO_USAGE : chargeOf(hold, result?.usage);
   return step(
     undefined,
     `Charged ${ITERATION.what} ${count(usage.tokens, 'token')} and ${dollars(usage.usd)}.`,

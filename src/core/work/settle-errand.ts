@@ -1,5 +1,5 @@
 import { type Effect, record, type Step, step } from '../effects.js';
-import { type Hold, NO_USAGE, total } from '../ledger/ledger.js';
+import { chargeOf, type Hold, NO_USAGE, total } from '../ledger/ledger.js';
 import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
 import type { Answer } from './errand.js';
@@ -34,7 +34,7 @@ export function settleErrand(snapshot: Snapshot, hold: Hold, ending: Ending): St
   if (ending.kind === 'unstarted')
     return step(undefined, `Freed the hold of ${what}: its job never started.`, settle());
   const result = ending.kind === 'result' ? ending.result : undefined;
-  const usage = result?.usage ?? { tokens: hold.tokens, usd: hold.usd };
+  const usage = chargeOf(hold, result?.usage);
   const was = snapshot.ledger.errands?.[key];
   const blameless = Boolean(result?.fault ?? result?.interrupted);
   const attempts = (was?.attempts ?? 0) + Number(!blameless && !(hold.trimmed && result?.ranOut));

@@ -1,6 +1,6 @@
 import { lessonsOf } from '../budget/lessons.js';
 import { type Effect, note, record, type Step, step } from '../effects.js';
-import { type Hold, NO_USAGE, type Usage } from '../ledger/ledger.js';
+import { chargeOf, type Hold, NO_USAGE, type Usage } from '../ledger/ledger.js';
 import { settleReaim } from '../reaim/pending.js';
 import { settleReview } from '../review/review.js';
 import { protectedAmong } from '../risk/protected.js';
@@ -15,10 +15,6 @@ import { settleErrand } from './settle-errand.js';
 import { verdict } from './verdict.js';
 
 const FINDINGS_KEPT = 8;
-
-function chargeOf(hold: Hold, usage: Usage | null): Usage {
-  return usage ?? { tokens: hold.tokens, usd: hold.usd };
-}
 
 function settle(hold: Hold, usage: Usage | null, attempt: boolean): Effect {
   return record({ kind: 'settle', hold, usage: chargeOf(hold, usage), attempt });

@@ -1,9 +1,10 @@
 import { type Effect, step } from '../../core/effects.js';
 import { assign, type Assigned, delegated, markOf } from '../../core/next/delegation.js';
-import { epicsUnderWay, rank } from '../../core/next/ranking.js';
+import { rank } from '../../core/next/ranking.js';
 import { filedAs } from '../../core/procedures/findings.js';
 import type { Outcome } from '../../core/procedures/outcome.js';
 import { errandsOf, recordOf } from '../../core/procedures/record.js';
+import { epicsUnderWay } from '../../core/snapshot.js';
 import type { Answer } from '../../core/work/errand.js';
 import { agentWords, choreBrief } from '../../report/chore.js';
 import { paragraphs } from '../../report/fit.js';
@@ -42,7 +43,10 @@ function delegate(context: Context, action: Assigned, run: string): Outcome {
     const trigger = comment(action, issue, `${hosted} ${taskText(action)}`);
     const assigning: Effect[] =
       hosted.toLowerCase() === COPILOT.mention ? [{ kind: 'assignFinding', issue, login: COPILOT.login }] : [];
-    return { report: [], steps: [step(issue, `Asked \`${hosted}\` to take up #${issue}.`, trigger, ...assigning, done)] };
+    return {
+      report: [],
+      steps: [step(issue, `Asked \`${hosted}\` to take up #${issue}.`, trigger, ...assigning, done)],
+    };
   }
   const changes = task?.yields === 'change';
   const brief = choreBrief(taskText(action), changes ? 'pr' : 'report', 0, []);

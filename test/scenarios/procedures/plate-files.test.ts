@@ -6,8 +6,18 @@ it("runs feedback and cost procedures in PLATE's shape, whose token limits are t
   const usual = { risk_level: 'Low', log_to: '.agentic/autonomy/runs/', max_tokens_per_run: 3000, requires: [] };
   const story = await withProcedures(
     [
-      { id: 'feedback-integration', cadence: 'nightly', ...usual, steps: [{ tool: 'plate_pr_babysit_all', args: { act: true } }] },
-      { id: 'cost-rollup', cadence: 'weekly', ...usual, steps: [{ tool: 'plate_costs', args: { epic_label: null } }, { action: 'update_costs_md' }] },
+      {
+        id: 'feedback-integration',
+        cadence: 'nightly',
+        ...usual,
+        steps: [{ tool: 'plate_pr_babysit_all', args: { act: true } }],
+      },
+      {
+        id: 'cost-rollup',
+        cadence: 'weekly',
+        ...usual,
+        steps: [{ tool: 'plate_costs', args: { epic_label: null } }, { action: 'update_costs_md' }],
+      },
     ],
     { engine: { agent: 'claude' } },
   );
@@ -22,7 +32,9 @@ it("runs feedback and cost procedures in PLATE's shape, whose token limits are t
 
   const { runs, orders } = await story.tick();
   expect([runs.map(({ result }) => result), orders]).toEqual([['applied', 'applied'], []]);
-  expect(runs.flatMap(({ lines }) => lines).join()).toContain('limit of 3,000 tokens is too small for one agent request');
+  expect(runs.flatMap(({ lines }) => lines).join()).toContain(
+    'limit of 3,000 tokens is too small for one agent request',
+  );
   expect(writer.file('a.txt', 'words')).toBe('A\n');
   expect(writer.file('.agentic/COSTS.md', 'plate/costs')).toContain('| 1234 |');
 });
