@@ -28,6 +28,7 @@ export default defineConfig({
           },
         },
       },
+      { test: { name: 'live', include: ['test/contract/*.live.ts'], testTimeout: 900_000, hookTimeout: 300_000 } },
       { test: { name: 'stack', include: [FIRST_STORY], testTimeout: 300_000 } },
       { test: { name: 'stories', include: STORIES, exclude: [...ELSEWHERE, FIRST_STORY], testTimeout: 300_000 } },
       {
