@@ -1,54 +1,61 @@
 // Builds the action and the CLI into one folder that runs without node_modules. Usage: bundle.mjs [folder]
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import ncc from '@vercel/ncc';
-import { transform } from 'esbuild';
+import { build } from 'esbuild';
 
-const ENTRIES = ['index.js', 'cli.js'];
+const ENTRIES = { index: 'src/hosts/action/main.ts', cli: 'src/hosts/cli/main.ts' };
+/** Bundled CommonJS packages still `require` Node's own modules. */
+const REQUIRE = "import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);";
 const root = fileURLToPath(new URL('..', import.meta.url));
 const out = resolve(process.argv[2] ?? join(root, 'dist'));
 
-/** Lazy chunks take their entry's name (12.cli.js), so the two builds can share a folder. */
-async function build(entry) {
-  const { code, assets } = await ncc(join(root, 'scripts/entries', entry), {
-    filename: entry,
-    license: entry.replace(/js$/, 'licenses.txt'),
-    target: 'es2022',
-    transpileOnly: true,
-    cache: false,
-    quiet: true,
+function licenceOf(folder) {
+  const read = (name) => readFileSync(join(root, folder, name), 'utf8').trim();
+  const { name, version, license } = JSON.parse(read('package.json'));
+  const texts = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...texts.sort().map(read)].join('\n\n');
+}
+
+/** The licence and notices of each package that left code in the bundle. */
+function licences({ outputs }) {
+  const sources = Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(sources.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  return `${[...folders].sort().map(licenceOf).join('\n\n----\n\n')}\n`;
+}
+
+/** Chunks carry their entry's name, so that the npm package can leave the action's out. */
+async function bundle([name, entry]) {
+  const { outputFiles, metafile } = await build({
+    // Chunks' hashes take in paths relative to this folder.
+    absWorkingDir: root,
+    entryPoints: { [name]: entry },
+    outdir: 'dist',
+    chunkNames: `${name}.[name].[hash]`,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    minify: true,
+    legalComments: 'none',
+    banner: { js: REQUIRE },
+    metafile: true,
+    write: false,
   });
-  return [[entry, code], ...Object.entries(assets).map(([name, { source }]) => [name, source])];
+  const files = outputFiles.map(({ path, text }) => [basename(path), text]);
+  return [...files, [`${name}.licenses.txt`, licences(metafile)]];
 }
 
-/** ncc's own minifier is slow and leaves lazy chunks as they are. */
-async function minified([name, source]) {
-  if (!name.endsWith('.js')) return [name, source];
-  const options = { minify: true, keepNames: true, target: 'node20', legalComments: 'none' };
-  return [name, (await transform(source.toString(), options)).code];
-}
-
-function fail(message) {
-  console.error(message);
+if (existsSync(out) && readdirSync(out).length > 0 && !Object.keys(ENTRIES).every((name) => existsSync(join(out, `${name}.js`)))) {
+  console.error(`${out} holds something other than a bundle, and would be emptied. Name a new or empty folder.`);
   process.exit(1);
 }
 
-if (existsSync(out) && readdirSync(out).length > 0 && !ENTRIES.every((entry) => existsSync(join(out, entry)))) {
-  fail(`${out} holds something other than a bundle, and would be emptied. Name a new or empty folder.`);
-}
-
-// Module ids are hashes of paths relative to the working directory.
-process.chdir(root);
-const files = [];
-for (const entry of ENTRIES) {
-  // Uncaught, an error here would print ncc's source, which is one line of several megabytes.
-  const built = await build(entry).catch((error) => fail(`Could not bundle ${entry}: ${error.message}`));
-  files.push(...(await Promise.all(built.map(minified))));
-}
-
+const files = (await Promise.all(Object.entries(ENTRIES).map(bundle))).flat();
 rmSync(out, { recursive: true, force: true });
-for (const [name, source] of files) {
-  mkdirSync(dirname(join(out, name)), { recursive: true });
-  writeFileSync(join(out, name), source, { mode: name === 'cli.js' ? 0o755 : 0o644 });
+mkdirSync(out, { recursive: true });
+for (const [name, text] of [...files, ['package.json', '{ "type": "module" }\n']]) {
+  if (name === 'cli.js') writeFileSync(join(out, name), `#!/usr/bin/env node\n${text}`, { mode: 0o755 });
+  else writeFileSync(join(out, name), text);
 }

@@ -1,9 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { entriesOf, textOf } from '../../src/worker/confinement/machine.js';
 import { folderWith, write } from './rig/folders.js';
@@ -53,11 +54,13 @@ describe.each(users)('a bundled engine that runs as user %i', (uid) => {
   const bundle = mkdtempSync(join(tmpdir(), 'plate-bundle-'));
   afterAll(() => rmSync(bundle, { recursive: true }));
   beforeAll(() => {
-    execFileSync('node_modules/.bin/ncc', ['build', 'src/worker/confinement/index.ts', '-mtqC', '-o', bundle]);
+    const [entryPoints, outfile] = [['src/worker/confinement/index.ts'], join(bundle, 'index.cjs')];
+    buildSync({ entryPoints, outfile, bundle: true, minify: true, platform: 'node' });
     chmodSync(bundle, 0o755);
     write(bundle, {
+      'package.json': '{ "type": "module" }',
       'engine.js': `
-        import { openConfinement } from './index.js';
+        import { openConfinement } from './index.cjs';
         const { CHECKOUT: cwd, SCRIPT, PORT } = process.env;
         const confinement = await openConfinement();
         const run = confinement.runIn([cwd], [Number(PORT)]);

@@ -1,1 +1,0 @@
-import '../../src/hosts/action/main.ts';
