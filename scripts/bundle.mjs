@@ -47,7 +47,11 @@ async function bundle([name, entry]) {
   return [...files, [`${name}.licenses.txt`, licences(metafile)]];
 }
 
-if (existsSync(out) && readdirSync(out).length > 0 && !Object.keys(ENTRIES).every((name) => existsSync(join(out, `${name}.js`)))) {
+if (
+  existsSync(out) &&
+  readdirSync(out).length > 0 &&
+  !Object.keys(ENTRIES).every((name) => existsSync(join(out, `${name}.js`)))
+) {
   console.error(`${out} holds something other than a bundle, and would be emptied. Name a new or empty folder.`);
   process.exit(1);
 }

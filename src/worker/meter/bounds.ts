@@ -12,7 +12,7 @@ export interface Bound extends Ask {
 
 interface Counted {
   settings: string;
-  items: string[];
+  items: unknown[];
   tokens: number;
 }
 
@@ -28,11 +28,14 @@ const UNBOUNDED_MODEL = /image|audio|tts|realtime|-search|deep-research|sonar|:o
 const mostTokens = (text: string): number =>
   Math.max(Buffer.byteLength(text), Buffer.byteLength(text.normalize('NFKC')));
 
+const unmarked = (part: Json): Json =>
+  'cache_control' in part ? Object.fromEntries(Object.entries(part).filter(([key]) => key !== 'cache_control')) : part;
+
 /** Clients move their cache markers from one request to the next. */
-function canonical(item: unknown): string {
-  if (!isObject(item) || !Array.isArray(item.content)) return JSON.stringify(item);
-  const content = item.content.map((part: unknown) => (isObject(part) ? { ...part, cache_control: undefined } : part));
-  return JSON.stringify({ ...item, content });
+function canonical(item: unknown): unknown {
+  if (!isObject(item) || !Array.isArray(item.content)) return item;
+  const content = item.content.map((part: unknown) => (isObject(part) ? unmarked(part) : part));
+  return { ...item, content };
 }
 
 /**
@@ -61,7 +64,9 @@ export class Bounds {
       return inspection.surcharge;
     });
     const tokensFrom = (start: number): number =>
-      items.slice(start).reduce((sum, item, at) => sum + mostTokens(item) + (surcharges[start + at] ?? 0), 0);
+      items
+        .slice(start)
+        .reduce<number>((sum, item, at) => sum + mostTokens(JSON.stringify(item)) + (surcharges[start + at] ?? 0), 0);
 
     const earlier = this.counted.find((each) => each.settings === settings && continues(items, each.items));
     const input = earlier ? earlier.tokens + tokensFrom(shared(items, earlier.items)) : settingsTokens + tokensFrom(0);
@@ -79,12 +84,23 @@ export class Bounds {
   }
 }
 
-function shared(items: string[], earlier: string[]): number {
-  const difference = earlier.findIndex((item, at) => item !== items[at]);
+/** Whether two values would be written as the same JSON. Writing a long conversation out takes many times as long. */
+function same(one: unknown, other: unknown): boolean {
+  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other) return one === other;
+  const [keys, others] = [Object.keys(one), Object.keys(other)];
+  return (
+    Array.isArray(one) === Array.isArray(other) &&
+    keys.length === others.length &&
+    keys.every((key, at) => key === others[at] && same((one as Json)[key], (other as Json)[key]))
+  );
+}
+
+function shared(items: unknown[], earlier: unknown[]): number {
+  const difference = earlier.findIndex((item, at) => !same(item, items[at]));
   return difference === -1 ? earlier.length : difference;
 }
 
 /** The last item may differ, because a client rewrites it as it moves its cache marker on. */
-function continues(items: string[], earlier: string[]): boolean {
+function continues(items: unknown[], earlier: unknown[]): boolean {
   return shared(items, earlier) >= Math.max(1, earlier.length - 1);
 }
