@@ -100,7 +100,9 @@ const LINKED = /^k\d+(\.item)?$|\.(mentions|subIssues|blockedBy)\.nodes\.\d+(\.s
 
 /** Single sign-on or an IP allow list forbids what is in another organization, and anyone there can mention our issues. */
 function isAbsence({ type, path = [] }: GraphqlError): boolean {
-  return type === 'NOT_FOUND' || (type === 'FORBIDDEN' && LINKED.test(path.join('.')));
+  const place = path.join('.');
+  // A plan may lack rulesets. `readRules` does not take a null for none.
+  return type === 'NOT_FOUND' || (type === 'FORBIDDEN' && LINKED.test(place)) || place === 'repository.branch.rules';
 }
 
 /** One repository on GitHub. Every error that leaves it is a `Failure`. */

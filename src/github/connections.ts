@@ -1,4 +1,5 @@
-import { ApiFailure, type GitHub, TooHeavy } from './client.js';
+import type { GitHub } from './client.js';
+import { Sweep } from './sweep.js';
 
 export interface Page<T> {
   nodes: T[];
@@ -41,39 +42,12 @@ export async function allNodes<T>(github: GitHub, field: string, first?: Page<T>
   return nodes;
 }
 
-/** GitHub ends a query after ten seconds with a 502 or 504, or sooner if it takes too much of something else. */
-function isTooHeavy(error: unknown): boolean {
-  return error instanceof TooHeavy || (error instanceof ApiFailure && [502, 504].includes(error.status));
-}
-
-/**
- * Reads one field of the repository for each key, `size` to a request, or fewer if GitHub gives up on that many.
- * The answers keep the keys' order.
- */
-export async function readEach<K, T>(
+/** Reads one field of the repository for each key, at most `size` to a request. The answers keep the keys' order. */
+export function readEach<K, T>(
   github: GitHub,
   keys: readonly K[],
   size: number,
   field: (key: K, variable: (text: string) => string) => string,
 ): Promise<T[]> {
-  const answers: T[] = [];
-  for (let start = 0; start < keys.length; start += size) {
-    const strings = new Map<string, string>();
-    const variable = (text: string): string => {
-      if (!strings.has(text)) strings.set(text, `s${strings.size}`);
-      return `$${strings.get(text) ?? ''}`;
-    };
-    const fields = keys.slice(start, start + size).map((key, index) => `k${index}: ${field(key, variable)}`);
-    try {
-      const data = await github.query<Record<string, T>>(
-        fields.join('\n'),
-        Object.fromEntries([...strings].map(([text, name]) => [name, text])),
-      );
-      answers.push(...fields.map((_, index) => data[`k${index}`] as T));
-    } catch (error) {
-      if (fields.length === 1 || !isTooHeavy(error)) throw error;
-      return [...answers, ...(await readEach<K, T>(github, keys.slice(start), Math.ceil(fields.length / 4), field))];
-    }
-  }
-  return answers;
+  return new Sweep(github).read(keys.map((key) => ({ field: (variable) => field(key, variable), share: 1 / size })));
 }

@@ -1,6 +1,7 @@
 import { Failure } from '../core/failure.js';
 import type { GitHub } from './client.js';
 import { ACTOR, type Actor, allNodes, loginOf, PAGE_INFO } from './connections.js';
+import type { Ask, Sweep } from './sweep.js';
 
 export interface Discussion {
   id: string;
@@ -21,8 +22,12 @@ function discussionOf(raw: Raw): Discussion {
   return { ...raw, author: loginOf(raw.author), editor: raw.editor ? loginOf(raw.editor) : undefined };
 }
 
-export async function readDiscussion(github: GitHub, number: number): Promise<Discussion | undefined> {
-  const { discussion } = await github.query<{ discussion: Raw | null }>(`discussion(number: ${number}) { ${FIELDS} }`);
+export function discussionAsk(number: number): Ask {
+  return { field: () => `discussion(number: ${number}) { ${FIELDS} }`, share: 1 / 100 };
+}
+
+export async function readDiscussion(sweep: Sweep, number: number): Promise<Discussion | undefined> {
+  const [discussion] = await sweep.read<Raw | null>([discussionAsk(number)]);
   return discussion ? discussionOf(discussion) : undefined;
 }
 
@@ -51,22 +56,21 @@ export async function createDiscussion(
   return discussionOf(created.discussion);
 }
 
-export async function updateDiscussion(github: GitHub, { id }: Discussion, body: string): Promise<void> {
-  await github.graphql(
-    'mutation($input: UpdateDiscussionInput!) { updateDiscussion(input: $input) { discussion { id } } }',
-    {
-      input: { discussionId: id, body },
-    },
-  );
-}
-
-export async function commentOnDiscussion(github: GitHub, { id }: Discussion, body: string): Promise<void> {
-  await github.graphql(
-    'mutation($input: AddDiscussionCommentInput!) { addDiscussionComment(input: $input) { comment { id } } }',
-    {
-      input: { discussionId: id, body },
-    },
-  );
+/** Replaces its `body`, adds a `comment`, or both, in one request. */
+export async function writeDiscussion(
+  github: GitHub,
+  { id }: Discussion,
+  texts: { body?: string; comment?: string },
+): Promise<void> {
+  const parts = [
+    ['body', 'updateDiscussion', texts.body],
+    ['comment', 'addDiscussionComment', texts.comment],
+  ].filter((part): part is [string, string, string] => part[2] !== undefined);
+  const fields = parts.map(([name, field]) => `${field}(input: { discussionId: $id, body: $${name} }) { clientMutationId }`);
+  await github.graphql(`mutation($id: ID!, ${parts.map(([name]) => `$${name}: String!`).join(', ')}) { ${fields.join(' ')} }`, {
+    id,
+    ...texts,
+  });
 }
 
 export async function latestComments(

@@ -1,7 +1,6 @@
-import type { Classification } from '../core/config/config.js';
 import { type Issue, type Kind, kindOf } from '../core/spec/issue.js';
 import type { GitHub } from './client.js';
-import { Family } from './family.js';
+import type { Family } from './family.js';
 import type { Filed } from './issues.js';
 import type { People } from './people.js';
 import { addStatedBlockers } from './stated-blockers.js';
@@ -26,10 +25,9 @@ function isFeature(issue: Issue): boolean {
 export async function readTrees(
   github: GitHub,
   people: People,
+  family: Family,
   numbers: readonly number[],
-  classification: Classification | undefined,
 ): Promise<(Tree | 'pull' | undefined)[]> {
-  const family = new Family(github, people, classification);
   const roots = await family.whole(numbers);
   const lone = roots.filter(isFeature);
   const epics = roots.filter((root) => !isFeature(root));

@@ -1,21 +1,31 @@
 import type { Classification } from '../core/config/config.js';
+import type { Outline } from '../core/ledger/outline.js';
 import { type Kind, kindOf } from '../core/spec/issue.js';
 import { type BodyLinks, bodyLinks } from '../core/spec/links.js';
-import type { GitHub } from './client.js';
-import { type Filed, readIssues } from './issues.js';
+import { type Filed, MOST_CHILDREN, readIssues, type Wanted } from './issues.js';
 import type { People } from './people.js';
+import type { Sweep } from './sweep.js';
 
 /** One reading of related issues. It finds the parents and children that only their bodies state. */
 export class Family {
   private readonly read = { alone: new Map<number, Filed | 'pull'>(), family: new Map<number, Filed | 'pull'>() };
   private readonly stated = new Map<number, BodyLinks>();
+  private readonly seenSizes = new Map<number, number>();
   private readonly adopted = new Set<number>();
 
   constructor(
-    private readonly github: GitHub,
+    private readonly sweep: Sweep,
     private readonly people: People,
     private readonly classification: Classification | undefined,
+    /** How many sub-issues some issues had at the last reading. */
+    private readonly sizes: Outline['families'],
   ) {}
+
+  /** What has been read. */
+  get outline(): Outline {
+    const families = [...this.read.family].flatMap(([number, one]) => (one === 'pull' ? [] : [[number, one.size] as const]));
+    return { families: Object.fromEntries(families), alone: [...this.read.alone.keys()] };
+  }
 
   /** With their sub-issues. */
   whole(numbers: readonly number[]): Promise<Filed[]> {
@@ -86,11 +96,18 @@ export class Family {
     return links;
   }
 
+  private withChildren(number: number): Wanted {
+    return { number, children: this.sizes[number] ?? this.seenSizes.get(number) ?? MOST_CHILDREN };
+  }
+
   private async issues(numbers: readonly number[], depth: 'alone' | 'family'): Promise<Filed[]> {
     const known = this.read[depth];
-    const unread = numbers.filter((number) => !known.has(number));
-    for (const [number, issue] of await readIssues(this.github, unread, depth, this.classification))
+    const unread = [...new Set(numbers)].filter((number) => !known.has(number));
+    const wanted = unread.map((number) => (depth === 'alone' ? { number } : this.withChildren(number)));
+    for (const [number, issue] of await readIssues(this.sweep, wanted, this.classification)) {
+      if (issue !== 'pull') for (const one of [issue, ...issue.children]) this.seenSizes.set(one.number, one.size);
       known.set(number, issue);
+    }
     return [...new Set(numbers)].map((number) => known.get(number)).filter((issue) => typeof issue === 'object');
   }
 }

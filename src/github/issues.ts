@@ -1,9 +1,9 @@
 import type { Classification } from '../core/config/config.js';
 import type { Issue } from '../core/spec/issue.js';
 import { after } from '../core/time.js';
-import type { GitHub } from './client.js';
-import { ACTOR, type Actor, type Labelled, LABELS, labelsOf, loginOf, readEach } from './connections.js';
+import { ACTOR, type Actor, type Labelled, LABELS, labelsOf, loginOf } from './connections.js';
 import { LINK, linksOf, PLACE, type RawLink, type Related, stateOf } from './issue-links.js';
+import type { Ask, Sweep } from './sweep.js';
 
 /** An issue with GitHub's own links, and no others yet. */
 export interface Filed extends Issue {
@@ -12,6 +12,8 @@ export interface Filed extends Issue {
   parent?: number;
   /** The issues without a parent that mention it. */
   mentions: number[];
+  /** How many sub-issues it has, wherever they are. */
+  size: number;
 }
 
 interface RawPlace {
@@ -35,11 +37,26 @@ interface RawIssue extends RawLink, Labelled {
 
 const ISSUE = `${LINK} title body createdAt lastEditedAt author ${ACTOR} issueType { name } ${LABELS} parent { ${PLACE} }
   blockedBy(first: 100) { totalCount nodes { ${LINK} } }`;
-/** GitHub allows a parent 100 children, so one page holds them all. */
-const FAMILY = `subIssues(first: 100) { totalCount nodes { ${ISSUE} } }
-  mentions: timelineItems(itemTypes: [CROSS_REFERENCED_EVENT], first: 100) {
+const MENTIONS = `mentions: timelineItems(itemTypes: [CROSS_REFERENCED_EVENT], first: 100) {
     nodes { ... on CrossReferencedEvent { source { ... on Issue { ${PLACE} parent { number } } } } } }`;
-const PER_REQUEST = { alone: 50, family: 10 };
+/** GitHub allows a parent 100 children, so one page holds them all. */
+export const MOST_CHILDREN = 100;
+const PER_REQUEST = 250;
+
+/** An issue alone, or with its mentions and as many `children` as it is thought to have. GitHub charges for a full page. */
+export interface Wanted {
+  number: number;
+  children?: number;
+}
+
+export function issueAsk({ number, children }: Wanted): Ask {
+  const page = Math.min(Math.max(children ?? 0, 1), MOST_CHILDREN);
+  const family = children === undefined ? '' : `subIssues(first: ${page}) { totalCount nodes { ${ISSUE} } } ${MENTIONS}`;
+  return {
+    field: () => `issueOrPullRequest(number: ${number}) { __typename ... on Issue { ${ISSUE} ${family} } }`,
+    share: (1 + page) / PER_REQUEST,
+  };
+}
 
 function filed(raw: RawIssue, classification: Classification | undefined): Filed {
   const home = raw.repository.nameWithOwner;
@@ -64,6 +81,7 @@ function filed(raw: RawIssue, classification: Classification | undefined): Filed
     createdAt: after(raw.createdAt),
     reopened: raw.stateReason === 'REOPENED',
     parent: raw.parent ? (local(raw.parent) ?? 0) : undefined,
+    size: raw.subIssues?.totalCount ?? raw.subIssuesSummary?.total ?? 0,
     mentions: (raw.mentions?.nodes ?? []).flatMap((event) =>
       event?.source.parent ? [] : (local(event?.source) ?? []),
     ),
@@ -75,25 +93,20 @@ function elsewhere({ totalCount, nodes }: Related<RawLink>, home: string): Relat
   return { totalCount: totalCount - nodes.length + away.length, nodes: away };
 }
 
-/** Issues by number, `alone` or with their children and mentions. A number that does not exist is left out. */
+/** Issues by number. One with more children than was thought is read again. A number that does not exist is left out. */
 export async function readIssues(
-  github: GitHub,
-  numbers: readonly number[],
-  depth: keyof typeof PER_REQUEST,
+  sweep: Sweep,
+  wanted: readonly Wanted[],
   classification: Classification | undefined,
 ): Promise<Map<number, Filed | 'pull'>> {
-  const wanted = [...new Set(numbers)];
-  const fields = depth === 'family' ? `${ISSUE} ${FAMILY}` : ISSUE;
-  const raws = await readEach<number, ({ __typename: string } & RawIssue) | null>(
-    github,
-    wanted,
-    PER_REQUEST[depth],
-    (number) => `issueOrPullRequest(number: ${number}) { __typename ... on Issue { ${fields} } }`,
-  );
-  return new Map(
-    wanted.flatMap((number, index) => {
-      const raw = raws[index];
-      return raw ? [[number, raw.__typename === 'Issue' ? filed(raw, classification) : 'pull'] as const] : [];
-    }),
-  );
+  const raws = await sweep.read<({ __typename: string } & RawIssue) | null>(wanted.map(issueAsk));
+  const issues = new Map<number, Filed | 'pull'>();
+  const larger: Wanted[] = [];
+  for (const [index, { number, children = MOST_CHILDREN }] of wanted.entries()) {
+    const raw = raws[index];
+    if (children < MOST_CHILDREN && (raw?.subIssues?.totalCount ?? 0) > children)
+      larger.push({ number, children: MOST_CHILDREN });
+    else if (raw) issues.set(number, raw.__typename === 'Issue' ? filed(raw, classification) : 'pull');
+  }
+  return larger.length === 0 ? issues : new Map([...issues, ...(await readIssues(sweep, larger, classification))]);
 }

@@ -6,8 +6,9 @@ import type { EndedPull, OpenPull } from '../core/stack/pull.js';
 import { after } from '../core/time.js';
 import { CHECKS, ciOf, type RawChecks } from './checks.js';
 import type { GitHub } from './client.js';
-import { ACTOR, type Actor, type Labelled, LABELS, labelsOf, loginOf, readEach } from './connections.js';
+import { ACTOR, type Actor, type Labelled, LABELS, labelsOf, loginOf } from './connections.js';
 import type { PullSummary, Repository } from './repository.js';
+import { type Ask, Sweep } from './sweep.js';
 
 interface RawCommit {
   oid: string;
@@ -43,6 +44,11 @@ interface RawOpenPull extends RawPull {
   oldest: { nodes: { commit: { parents: { nodes: RawCommit[] } } }[] };
   headRef?: { compare: { aheadBy: number } | null; target: RawCommit & RawChecks } | null;
   newest?: { nodes: { commit: RawCommit & RawChecks }[] };
+}
+
+interface RawEnded {
+  pageInfo: { hasPreviousPage: boolean };
+  nodes: RawPull[];
 }
 
 type Schema = Pick<Repository, 'knowsStacks'>;
@@ -116,18 +122,21 @@ async function diffOf(
   };
 }
 
+export function openPullAsk(pull: PullSummary, schema: Schema): Ask {
+  return {
+    field: (variable) =>
+      `pullRequest(number: ${pull.number}) { ${fields(schema)} ${openFields(headFields(pull, variable))} }`,
+    share: 1 / 20,
+  };
+}
+
 export async function readOpenPulls(
   github: GitHub,
   listed: readonly PullSummary[],
   schema: Schema,
+  sweep: Sweep = new Sweep(github),
 ): Promise<OpenPull[]> {
-  const raws = await readEach<PullSummary, RawOpenPull | null>(
-    github,
-    listed,
-    20,
-    (pull, variable) =>
-      `pullRequest(number: ${pull.number}) { ${fields(schema)} ${openFields(headFields(pull, variable))} }`,
-  );
+  const raws = await sweep.read<RawOpenPull | null>(listed.map((pull) => openPullAsk(pull, schema)));
   const pulls: OpenPull[] = [];
   for (const [index, raw] of raws.entries()) {
     const head = raw?.headRef?.target ?? raw?.newest?.nodes[0]?.commit;
@@ -158,20 +167,23 @@ export async function readOpenPulls(
   return pulls;
 }
 
+/** A branch seldom has more than one, and GitHub charges for a full page. */
+export function endedPullsAsk(branch: string, schema: Schema, last: number = 1): Ask {
+  return {
+    field: (variable) =>
+      `pullRequests(headRefName: ${variable(branch)}, states: [MERGED, CLOSED], last: ${last}) {
+        pageInfo { hasPreviousPage } nodes { ${fields(schema)} } }`,
+    share: 1 / 100,
+  };
+}
+
 /** The merged and closed pull requests of some of our branches, oldest first. */
-export async function readEndedPulls(
-  github: GitHub,
-  branches: readonly string[],
-  schema: Schema,
-): Promise<EndedPull[]> {
-  const found = await readEach<string, { nodes: RawPull[] }>(
-    github,
-    branches,
-    50,
-    (branch, variable) =>
-      `pullRequests(headRefName: ${variable(branch)}, states: [MERGED, CLOSED], last: 10) { nodes { ${fields(schema)} } }`,
-  );
-  return found
+export async function readEndedPulls(sweep: Sweep, branches: readonly string[], schema: Schema): Promise<EndedPull[]> {
+  const read = (names: readonly string[], last?: number): Promise<RawEnded[]> =>
+    sweep.read(names.map((branch) => endedPullsAsk(branch, schema, last)));
+  const latest = await read(branches);
+  const reused = branches.filter((_, index) => latest[index]?.pageInfo.hasPreviousPage);
+  return [...latest.filter(({ pageInfo }) => !pageInfo.hasPreviousPage), ...(await read(reused, 10))]
     .flatMap(({ nodes }) => nodes)
     .filter((raw) => !raw.isCrossRepository)
     .sort((a, b) => a.number - b.number)

@@ -1,4 +1,4 @@
-import { parseConfig } from '../core/config/config.js';
+import { type Config, parseConfig } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
 import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
 import { AUTO_MERGE, MARKER_FILE } from '../core/merging/candidate.js';
@@ -6,8 +6,10 @@ import { type ProcedureFile, PROCEDURES_FOLDER } from '../core/procedures/catalo
 import type { Branch } from '../core/stack/branches.js';
 import type { Rules } from '../core/stack/pull.js';
 import { quote } from '../core/text.js';
-import { absentOn, type GitHub } from './client.js';
+import type { GitHub } from './client.js';
 import { ACTOR, type Actor, allNodes, loginOf, type Page, PAGE_INFO } from './connections.js';
+import { type Rule, RULES } from './rules.js';
+import { Sweep } from './sweep.js';
 
 export interface PullSummary {
   number: number;
@@ -26,6 +28,7 @@ export interface Repository {
   policy: Branch;
   target: Branch;
   plate?: string;
+  config: Config;
   wtfConfig?: string;
   /** Whether PLATE's marker file exists. */
   marker: boolean;
@@ -35,6 +38,8 @@ export interface Repository {
   procedures: ProcedureFile[];
   /** Absent does not mean that there is none: see `withLedger`. */
   ledger?: { commit: string; text: string };
+  /** Absent if GraphQL did not show them all. */
+  rulesets?: Rule[];
   classic: Pick<Rules, 'approvals' | 'checks' | 'signatures'>;
   mergeMethods: Rules['mergeMethod'][];
   branches: Branch[];
@@ -60,6 +65,7 @@ interface RawPull {
 interface RawTarget {
   branch:
     | (RawRef & {
+        rules: Page<Rule | null> | null;
         refUpdateRule: {
           requiredApprovingReviewCount: number | null;
           requiredStatusCheckContexts: string[] | null;
@@ -97,7 +103,8 @@ const LABELLED = `pullRequests(states: OPEN, labels: ["${AUTO_MERGE}"], first: 1
 const TRACES = `refs(refPrefix: "refs/heads/trace/", first: 100, after: $after) { ${PAGE_INFO} nodes { ${REF} } }`;
 const TASKS = TRACES.replace('trace/', 'task/');
 const FEATURES = TRACES.replace('trace/', 'feature/');
-const RULED = `{ ${REF} refUpdateRule { requiredApprovingReviewCount requiredStatusCheckContexts requiresSignatures } }`;
+const RULED = `{ ${REF} ${RULES}
+  refUpdateRule { requiredApprovingReviewCount requiredStatusCheckContexts requiresSignatures } }`;
 const FILES = `{ ... on Tree { entries { name object ${TEXT} } } }`;
 const FIELDS = `
   hasDiscussionsEnabled merge: mergeCommitAllowed squash: squashMergeAllowed rebase: rebaseMergeAllowed
@@ -135,13 +142,15 @@ function readTarget(github: GitHub, name: string): Promise<RawTarget> {
 function aimOf(
   branch: NonNullable<RawTarget['branch']>,
   workflows: RawTarget['workflows'],
-): Pick<Repository, 'target' | 'workflows' | 'classic'> {
-  const rule = branch.refUpdateRule;
+): Pick<Repository, 'target' | 'workflows' | 'rulesets' | 'classic'> {
+  const { refUpdateRule: rule, rules } = branch;
   return {
     target: branchOf(branch),
     workflows: (workflows?.entries ?? [])
       .filter(({ name }) => /\.ya?ml$/.test(name))
       .map(({ name, object }) => ({ path: `.github/workflows/${name}`, text: object?.text ?? '' })),
+    rulesets:
+      rules?.pageInfo.hasNextPage === false && rules.nodes.every((one) => one !== null) ? rules.nodes : undefined,
     classic: {
       approvals: rule?.requiredApprovingReviewCount ?? 0,
       checks: rule?.requiredStatusCheckContexts ?? [],
@@ -157,16 +166,17 @@ export async function aimedAt(github: GitHub, repository: Repository, name: stri
   return branch ? { ...repository, ...aimOf(branch, workflows) } : undefined;
 }
 
-export async function readRepository(github: GitHub): Promise<Repository> {
-  const raw = await github.query<Raw>(
-    FIELDS,
-    { after: null },
-    'viewer { login } stackType: __type(name: "PullRequestStack") { name }',
-  );
+export async function readRepository(github: GitHub, sweep: Sweep = new Sweep(github)): Promise<Repository> {
+  const raw = await sweep.lead<Raw>({
+    fields: FIELDS,
+    strings: { after: null },
+    alongside: 'viewer { login } stackType: __type(name: "PullRequestStack") { name }',
+  });
   if (!raw.branch) throw new Failure('input', 'The repository has no commits.', 'Push one with a `.plate` file.');
   const policy = branchOf(raw.branch);
   const plate = textOf(raw.plate, '.plate');
-  const { target = policy.name } = parseConfig(plate).engine;
+  const config = parseConfig(plate);
+  const { target = policy.name } = config.engine;
   const { branch, workflows } = target === policy.name ? raw : await readTarget(github, target);
   if (!branch)
     throw new Failure(
@@ -181,6 +191,7 @@ export async function readRepository(github: GitHub): Promise<Repository> {
     policy,
     ...aimOf(branch, workflows),
     plate,
+    config,
     wtfConfig: textOf(raw.wtf, '.wtf/config.json'),
     marker: raw.marker !== null,
     labelled: (await allNodes(github, LABELLED, raw.labelled)).map(({ number }) => number),
@@ -204,34 +215,5 @@ export async function readRepository(github: GitHub): Promise<Repository> {
       branch: pull.isCrossRepository ? undefined : pull.headRefName,
       base: pull.baseRefName,
     })),
-  };
-}
-
-/** The target's rulesets, together with its classic protection. */
-export async function readRules(github: GitHub, { target, classic, mergeMethods }: Repository): Promise<Rules> {
-  // A private repository on the free plan answers 403, and has no rules.
-  const rules =
-    (await github
-      .paginate(github.rest.repos.getBranchRules, { ...github.here, branch: target.name, per_page: 100 })
-      .catch(absentOn(403))) ?? [];
-  const reviews = rules.flatMap((rule) => (rule.type === 'pull_request' ? (rule.parameters ?? []) : []));
-  const checks = rules.flatMap((rule) =>
-    rule.type === 'required_status_checks' ? (rule.parameters?.required_status_checks ?? []) : [],
-  );
-  const linear = rules.some(({ type }) => type === 'required_linear_history');
-  const signatures = classic.signatures || rules.some(({ type }) => type === 'required_signatures');
-  // GitHub cannot sign the commits of a rebase merge.
-  const allowed = mergeMethods.filter(
-    (method) =>
-      !(linear && method === 'merge') &&
-      !(signatures && method === 'rebase') &&
-      reviews.every((rule) => rule.allowed_merge_methods?.includes(method) ?? true),
-  );
-  return {
-    approvals: Math.max(classic.approvals, ...reviews.map((rule) => rule.required_approving_review_count)),
-    dismissStale: reviews.some((rule) => rule.dismiss_stale_reviews_on_push),
-    checks: [...new Set([...classic.checks, ...checks.map(({ context }) => context)])],
-    signatures,
-    mergeMethod: allowed[0] ?? 'merge',
   };
 }

@@ -8,6 +8,7 @@ import type { Recent } from '../github/comments.js';
 import { type Discussion, listDiscussions, readDiscussion } from '../github/discussions.js';
 import { isBot, type People } from '../github/people.js';
 import type { Repository } from '../github/repository.js';
+import { Sweep } from '../github/sweep.js';
 
 /** With the ref gone we cannot know which App the engine was, and only an App that an admin installed can post at all. */
 async function isTrusted(people: People, login: string): Promise<boolean> {
@@ -16,13 +17,13 @@ async function isTrusted(people: People, login: string): Promise<boolean> {
 
 /** Our Discussion: by the number in the ledger, or else the oldest with our marker that no outsider started. */
 export async function findDiscussion(
-  github: GitHub,
+  sweep: Sweep,
   people: People,
   number: number | undefined,
 ): Promise<Discussion | undefined> {
-  const known = number === undefined ? undefined : await readDiscussion(github, number);
+  const known = number === undefined ? undefined : await readDiscussion(sweep, number);
   if (known) return known;
-  for (const discussion of await listDiscussions(github)) {
+  for (const discussion of await listDiscussions(sweep.github)) {
     if (markerKey(discussion.body) === 'dashboard' && (await isTrusted(people, discussion.author))) return discussion;
   }
   return undefined;
@@ -49,7 +50,7 @@ export async function readLedger(
   recent: Recent,
 ): Promise<Ledger> {
   if (repository.ledger) return parseLedger(repository.ledger.text, LEDGER_REF);
-  const discussion = repository.discussionsOn ? await findDiscussion(github, people, undefined) : undefined;
+  const discussion = repository.discussionsOn ? await findDiscussion(new Sweep(github), people, undefined) : undefined;
   if (!discussion) return startAfresh(people, repository.viewer, recent);
   const source = `Discussion #${discussion.number}`;
   if (discussion.editor && !(await isTrusted(people, discussion.editor))) {

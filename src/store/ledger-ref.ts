@@ -42,6 +42,11 @@ export class LedgerRef {
     this.current = next;
   }
 
+  /** Records what is not worth a commit of its own. It goes with the next, if there is one. */
+  jot(entry: Entry): void {
+    this.current = apply(this.current, entry);
+  }
+
   /** Call before any write: commits what was recorded, and makes sure of a lease with a good part of its time left. */
   async fence(): Promise<void> {
     if (!this.dirty && (this.leasedUntil ?? '') > after(this.now(), (LEASE * 2) / 3)) return;

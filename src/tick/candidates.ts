@@ -11,7 +11,8 @@ import { digest } from '../core/text.js';
 import { readConsent, readTimelines, wasEjected } from '../github/consent.js';
 import { readSpentBranches } from '../github/merges.js';
 import { readOpenPulls } from '../github/pulls.js';
-import { aimedAt, type PullSummary, readRules, type Repository } from '../github/repository.js';
+import { aimedAt, type PullSummary, type Repository } from '../github/repository.js';
+import { readRules } from '../github/rules.js';
 import type { Reading } from './introspect.js';
 
 const memoryOf = remembered<Reading, Map<string, unknown>>(() => new Map());

@@ -6,8 +6,9 @@ import { Failure } from '../core/failure.js';
 import { markerKey } from '../core/markers.js';
 import { kindOf } from '../core/spec/issue.js';
 import { childrenOf } from '../core/spec/tree.js';
-import { readIssues } from '../github/issues.js';
+import { MOST_CHILDREN, readIssues } from '../github/issues.js';
 import { readEditors } from '../github/revisions.js';
+import { Sweep } from '../github/sweep.js';
 import { readFiled } from '../procedures/filed.js';
 import type { Inspection } from '../procedures/inspection.js';
 import type { Reading } from './introspect.js';
@@ -22,7 +23,7 @@ async function standsAsRead({ world, people }: Reading, issue: number, { at }: C
 async function readSource(reading: Reading, number: number, command: Command): Promise<Source | undefined> {
   const { world, people, isOurs, repository } = reading;
   const { classification } = parseWtf(repository.wtfConfig);
-  const issue = (await readIssues(world.github, [number], 'family', classification)).get(number);
+  const issue = (await readIssues(new Sweep(world.github), [{ number, children: MOST_CHILDREN }], classification)).get(number);
   const refuse = (refusal: string): Source => ({ title: '', body: '', bare: false, refusal });
   if (!issue) return undefined;
   if (issue === 'pull') return refuse(`#${number} is a pull request. Comment \`/plate draft\` on an issue.`);

@@ -1,4 +1,3 @@
-import { parseConfig } from '../core/config/config.js';
 import { COMMAND_WINDOW, type Command, namesEpic } from '../core/control/commands.js';
 import { Failure } from '../core/failure.js';
 import type { Ledger } from '../core/ledger/ledger.js';
@@ -9,10 +8,13 @@ import { readCiWorkflow } from '../core/stack/workflows.js';
 import { after, type Instant } from '../core/time.js';
 import { LIST_LAG } from '../github/client.js';
 import { type IsOurs, readRecentComments } from '../github/comments.js';
+import { discussionAsk } from '../github/discussions.js';
 import { People } from '../github/people.js';
-import { readEndedPulls, readOpenPulls } from '../github/pulls.js';
+import { endedPullsAsk, openPullAsk, readEndedPulls, readOpenPulls } from '../github/pulls.js';
 import { catalogOf } from '../procedures/built-ins.js';
-import { type PullSummary, readRepository, readRules, type Repository } from '../github/repository.js';
+import { type PullSummary, readRepository, type Repository } from '../github/repository.js';
+import { readRules } from '../github/rules.js';
+import { type Ask, Sweep } from '../github/sweep.js';
 import type { Inspection } from '../procedures/inspection.js';
 import { readAnswers } from '../store/answers.js';
 import { readEndings } from '../store/endings.js';
@@ -29,9 +31,13 @@ import type { World } from './world.js';
 export interface Reading {
   world: World;
   repository: Repository;
+  /** As it was last read. */
+  latest: Repository;
   people: People;
   isOurs: IsOurs;
   specs: EpicReader;
+  /** The tick's first reading, which also holds the Discussion as the tick found it. */
+  first: Sweep;
   once: Pick<Snapshot, 'run' | 'ledger' | 'rules' | 'commands' | 'endings'>;
 }
 
@@ -56,13 +62,30 @@ function withNewest({ pulls }: Repository, { opened = [] }: Ledger, now: Instant
   ];
 }
 
+function branchesIn({ items }: Ledger): string[] {
+  return Object.values(items).flatMap(({ branch }) => branch ?? []);
+}
+
+/** What a reading will probably ask, going by the ledger and the last list of pull requests. */
+function expected({ specs, world }: Pick<Reading, 'specs' | 'world'>, repository: Repository, ledger: Ledger): Ask[] {
+  const branches = [...branchesIn(ledger), ...(specs.outline.past?.branches ?? [])];
+  const open = withNewest(repository, ledger, world.now()).filter(({ branch = '' }) => branches.includes(branch));
+  const ended = branches.filter((branch) => !open.some((pull) => pull.branch === branch));
+  return [
+    ...specs.expected,
+    ...open.map((pull) => openPullAsk(pull, repository)),
+    ...ended.map((branch) => endedPullsAsk(branch, repository)),
+  ];
+}
+
 export async function beginReading(world: World, run: Run, waited: boolean = false): Promise<Reading> {
   const { github, now } = world;
+  const began = now();
   const [repository, recent] = await Promise.all([
     readRepository(github).then((read) => withLedger(world.mirror, read)),
     readRecentComments(github, after(now(), -COMMAND_WINDOW)),
   ]);
-  const { engine } = parseConfig(repository.plate);
+  const { engine } = repository.config;
   const people = new People(github, engine.bots);
   const ledger = await readLedger(github, people, repository, recent);
   if (!world.dryRun && (await isAbandoned(world, ledger)) && !waited) {
@@ -80,21 +103,37 @@ export async function beginReading(world: World, run: Run, waited: boolean = fal
   );
   const ours = [repository.viewer, 'github-actions[bot]', ...ledger.identities];
   const isOurs: IsOurs = async (login) => ours.includes(login) || people.mayWrite(login);
+  const specs = new EpicReader(github, people, began, ledger.outline);
+  const dashboard = repository.discussionsOn && ledger.discussion ? [discussionAsk(ledger.discussion)] : [];
   return {
     world,
     repository,
+    latest: repository,
     people,
     isOurs,
-    specs: new EpicReader(github, people),
+    specs,
+    first: new Sweep(github).expect([...dashboard, ...expected({ specs, world }, repository, ledger)]),
     once: { run, ledger, rules, commands, endings },
   };
 }
 
-/** GitHub as it is now, with the ledger as this tick has it. */
-export async function introspect(reading: Reading, repository: Repository, ledger: Ledger): Promise<Snapshot> {
+/** GitHub as the tick finds it. */
+export function introspect(reading: Reading): Promise<Snapshot> {
+  return snapshotOf(reading, reading.first, reading.repository, reading.once.ledger);
+}
+
+/** GitHub as it is now, read afresh, with the ledger as this tick has it. */
+export async function introspectAgain(reading: Reading, ledger: Ledger): Promise<Snapshot> {
+  const { github } = reading.world;
+  const sweep = new Sweep(github).expect(expected(reading, reading.latest, ledger));
+  reading.latest = await readRepository(github, sweep);
+  return snapshotOf(reading, sweep, reading.latest, ledger);
+}
+
+async function snapshotOf(reading: Reading, sweep: Sweep, repository: Repository, ledger: Ledger): Promise<Snapshot> {
   const { world, people, isOurs, specs, once } = reading;
   const asked = once.commands.flatMap(({ requests }) => requests.filter(namesEpic).map(({ subject }) => subject));
-  const { epics, notEpics } = await specs.read(once.run.epic ? [...asked, once.run.epic] : asked, repository, ledger);
+  const { epics, notEpics } = await specs.read(sweep, once.run.epic ? [...asked, once.run.epic] : asked, repository, ledger);
   const units = epics.flatMap(unitsOf);
   const numbers = new Set(units.map(({ number }) => number));
   // Anyone may open a pull request between two of our branches, so the author matters.
@@ -102,13 +141,13 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     withNewest(repository, ledger, world.now()),
     async ({ branch = '', author }) => numbers.has(issueOfBranch(branch) ?? 0) && isOurs(author),
   );
-  const open = await readOpenPulls(world.github, listed, repository);
+  const open = await readOpenPulls(world.github, listed, repository, sweep);
   const branches = [
-    ...Object.values(ledger.items).flatMap(({ branch }) => branch ?? []),
-    ...(await specs.pastBranches(epics, ledger)),
+    ...branchesIn(ledger),
+    ...(await specs.pastBranches(sweep, epics, ledger)),
   ].filter((branch) => !open.some((pull) => pull.branch === branch));
   const ended = await keep(
-    await readEndedPulls(world.github, branches, repository),
+    await readEndedPulls(sweep, branches, repository),
     async (pull) => pull.mergedAt !== undefined || isOurs(pull.author),
   );
   const roles = new Map<string, Role>();
@@ -119,7 +158,7 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     now: world.now(),
     identity: repository.viewer,
     discussionsOn: repository.discussionsOn,
-    config: parseConfig(repository.plate),
+    config: repository.config,
     catalog: catalogOf(repository.procedures),
     ledger,
     policy: repository.policy,
@@ -135,7 +174,7 @@ export async function introspect(reading: Reading, repository: Repository, ledge
     merging: await readMerging(
       reading,
       repository,
-      { config: parseConfig(repository.plate), ledger, run: once.run },
+      { config: repository.config, ledger, run: once.run },
       open,
     ),
     bases: repository.pulls,

@@ -10,8 +10,7 @@ import { TURN_ON } from '../core/risk/tolerance.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { SECOND } from '../core/time.js';
 import { mergePull } from '../github/merges.js';
-import { readRepository } from '../github/repository.js';
-import { introspect, type Reading } from './introspect.js';
+import { introspect, introspectAgain, type Reading } from './introspect.js';
 import type { Ticked } from './tick.js';
 import type { World } from './world.js';
 import { unlessDry } from './writer.js';
@@ -50,7 +49,7 @@ export async function markerTick(reading: Reading, did: string[], polls: readonl
   const unheard =
     once.commands.length > 0 ? [askPerson(undefined, `${ONLY_MERGES}, and takes no commands`, TURN_ON)] : [];
   const done = new Set<string>();
-  let snapshot = await introspect(reading, reading.repository, once.ledger);
+  let snapshot = await introspect(reading);
   let pauses = [...polls];
   for (;;) {
     const moves = movesOf(snapshot);
@@ -70,6 +69,6 @@ export async function markerTick(reading: Reading, did: string[], polls: readonl
       if (pause === undefined) return { snapshot, before: once.ledger, did, waits, orders: [], runs: [], again };
       await world.sleep(pause * SECOND);
     }
-    snapshot = await introspect(reading, await readRepository(world.github), ledger);
+    snapshot = await introspectAgain(reading, ledger);
   }
 }

@@ -1,7 +1,7 @@
 import { askPerson, type Wait } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { commentOnDiscussion, createDiscussion, updateDiscussion } from '../github/discussions.js';
+import { createDiscussion, writeDiscussion } from '../github/discussions.js';
 import { dashboard, DASHBOARD_TITLE } from '../report/dashboard.js';
 import { findDiscussion } from '../store/ledger-discussion.js';
 import type { Reading } from './introspect.js';
@@ -12,7 +12,7 @@ import type { Writer } from './writer.js';
  * The ref is the ledger, so a Discussion that cannot be written stops nothing; it comes back as a wait.
  */
 export async function publish(
-  { world: { github }, people }: Reading,
+  { world: { github }, people, first }: Reading,
   writer: Writer,
   snapshot: Snapshot,
   waits: readonly Wait[],
@@ -21,15 +21,15 @@ export async function publish(
   if (!snapshot.discussionsOn || !writer.ref.exists) return [];
   const body = dashboard(snapshot, waits);
   try {
-    const found = await findDiscussion(github, people, snapshot.ledger.discussion);
+    const found = await findDiscussion(first, people, snapshot.ledger.discussion);
     const category = snapshot.config.engine.discussion_category;
     const discussion =
       found ?? (await writer.write(() => createDiscussion(github, category, DASHBOARD_TITLE, body)))?.made;
     if (!discussion) return [];
     writer.ref.record({ kind: 'ledger', set: { discussion: discussion.number } });
-    if (found && found.body.replaceAll('\r\n', '\n').trim() !== body)
-      await writer.write(() => updateDiscussion(github, found, body));
-    if (history) await writer.write(() => commentOnDiscussion(github, discussion, history));
+    const outdated = found && found.body.replaceAll('\r\n', '\n').trim() !== body;
+    if (outdated || history)
+      await writer.write(() => writeDiscussion(github, discussion, { body: outdated ? body : undefined, comment: history }));
     return [];
   } catch (error) {
     if (!(error instanceof Failure) || error.kind !== 'refused') throw error;

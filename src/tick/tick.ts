@@ -12,12 +12,11 @@ import type { Run, Snapshot } from '../core/snapshot.js';
 import { MINUTE, SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
 import { LIST_LAG, Throttled } from '../github/client.js';
-import { readRepository } from '../github/repository.js';
 import { historyComment } from '../report/dashboard.js';
 import { statusOf } from '../report/status.js';
 import { LEASE } from '../store/ledger-ref.js';
 import { switchesIn } from './candidates.js';
-import { beginReading, introspect, type Reading } from './introspect.js';
+import { beginReading, introspect, introspectAgain, type Reading } from './introspect.js';
 import { markerTick } from './marker-tick.js';
 import { ordersOf } from './orders.js';
 import { Runner } from './procedures/runner.js';
@@ -62,8 +61,8 @@ async function converge(
   orders: Order[],
   runs: RunReport[],
 ): Promise<[Snapshot, Decision]> {
-  const { world, repository, once } = reading;
-  let snapshot = await introspect(reading, repository, once.ledger);
+  const { world } = reading;
+  let snapshot = await introspect(reading);
   checkInputs(snapshot);
   const done = new Set<string>();
   let polls = 0;
@@ -93,7 +92,7 @@ async function converge(
     }
     const { ledger } = writer.ref;
     snapshot = writer.stale
-      ? await introspect(reading, await readRepository(world.github), ledger)
+      ? await introspectAgain(reading, ledger)
       : { ...snapshot, ledger };
     writer.stale = false;
   }
@@ -111,6 +110,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[], 
     const looking = lookAgain && run.owner.host !== 'cli' && looks < MAX_LOOKS;
     writer.ref.record({ kind: 'ledger', set: { looks: looks + Number(looking) } });
     if (did.length > 0) writer.ref.record(cycleRun(run.owner, did, started, world.now()));
+    writer.ref.jot({ kind: 'ledger', set: { outline: reading.specs.outline } });
     const snapshot = { ...last, ledger: writer.ref.ledger };
     const [before, now] = [spentIn(reading.once.ledger), spentIn(snapshot.ledger)];
     const spent = total([now, { tokens: -before.tokens, usd: -before.usd }]);

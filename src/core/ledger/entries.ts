@@ -42,7 +42,7 @@ export type Entry =
       set: Partial<
         Pick<
           Ledger,
-          'asked' | 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands' | 'fault' | 'bases'
+          'asked' | 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands' | 'fault' | 'bases' | 'outline'
         >
       >;
     };

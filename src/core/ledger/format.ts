@@ -48,6 +48,13 @@ export const repairSchema = record(
   { notes: shaSchema },
 );
 
+const integer = { type: 'integer', minimum: 0 };
+const numbers = { type: 'array', items: integer };
+const outline = record(
+  { families: { ...table(integer), propertyNames: { pattern: '^\\d+$' } }, alone: numbers },
+  { past: record({ at: text, issues: numbers, branches: { type: 'array', items: text } }) },
+);
+
 const readLedger = reader<Ledger & { seal?: string }>(
   record(
     {
@@ -74,6 +81,7 @@ const readLedger = reader<Ledger & { seal?: string }>(
       pulls: table(record({}, { told: { type: 'array', items: text }, queued: shaSchema })),
       lease: record({ owner, until: text }),
       discussion: amount,
+      outline,
       procedures: table(
         record(
           {},
@@ -122,9 +130,9 @@ export function parseLedger(json: string, source: string): Ledger {
   }
 }
 
-/** The copy at the end of the Discussion. The lease and revision stay out of it, so that it changes only with its content. */
+/** The copy at the end of the Discussion. What serves only the next tick stays out of it, so that it changes only with its content. */
 export function ledgerBlock(ledger: Ledger): string {
-  const json = formatLedger({ ...ledger, lease: undefined, discussion: undefined, revision: 0 });
+  const json = formatLedger({ ...ledger, lease: undefined, discussion: undefined, outline: undefined, revision: 0 });
   return [BEGIN, '<details><summary>Ledger</summary>', '', '```json', json, '```', '', '</details>', END].join('\n');
 }
 

@@ -6,6 +6,7 @@ import type { Instant } from '../time.js';
 import type { Errand, ErrandRecord } from '../work/errand.js';
 import type { History } from './history.js';
 import type { Item } from './item.js';
+import type { Outline } from './outline.js';
 
 export interface Usage {
   tokens: number;
@@ -153,6 +154,7 @@ export interface Ledger {
   asked?: number;
   /** Runs dispatched for a short wait since anything last moved. */
   looks: number;
+  outline?: Outline;
 }
 
 export const NO_USAGE: Usage = { tokens: 0, usd: 0 };

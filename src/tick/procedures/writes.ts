@@ -4,7 +4,7 @@ import type { ProcedureWrite } from '../../core/procedures/writes.js';
 import type { Snapshot } from '../../core/snapshot.js';
 import { VERIFY_STATUS } from '../../core/stack/pull.js';
 import { ensureComment } from '../../github/comments.js';
-import { commentOnDiscussion, createDiscussion, latestComments } from '../../github/discussions.js';
+import { createDiscussion, latestComments, writeDiscussion } from '../../github/discussions.js';
 import { dashboard, DASHBOARD_TITLE } from '../../report/dashboard.js';
 import { runMarker } from '../../report/procedure-run.js';
 import { findDiscussion } from '../../store/ledger-discussion.js';
@@ -12,19 +12,19 @@ import type { Reading } from '../introspect.js';
 import { pushProposal } from './push.js';
 
 async function logRun(
-  { world: { github }, people, isOurs }: Reading,
+  { world: { github }, people, isOurs, first }: Reading,
   snapshot: Snapshot,
   key: string,
   text: string,
 ): Promise<Entry> {
-  const found = await findDiscussion(github, people, snapshot.ledger.discussion);
+  const found = await findDiscussion(first, people, snapshot.ledger.discussion);
   const category = snapshot.config.engine.discussion_category;
   const discussion = found ?? (await createDiscussion(github, category, DASHBOARD_TITLE, dashboard(snapshot, [])));
   const entry: Entry = { kind: 'ledger', set: { discussion: discussion.number } };
   // A tick may have died between posting this and recording it.
   for (const { author, body } of found ? await latestComments(github, found) : [])
     if (body.split(/\r?\n/)[1] === runMarker(key) && (await isOurs(author))) return entry;
-  await commentOnDiscussion(github, discussion, text);
+  await writeDiscussion(github, discussion, { comment: text });
   return entry;
 }
 

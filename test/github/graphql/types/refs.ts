@@ -3,7 +3,8 @@ import { nodeId } from '../../model/accounts.js';
 import { branchOf } from '../../model/pushes.js';
 import { notFound } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
-import { classicRule, type BranchRule } from '../../model/rules.js';
+import { classicRule, rulesFor, type BranchRule } from '../../model/rules.js';
+import { rulesShape } from '../../rest/routes/rules.js';
 import { connection, type Paging } from '../connection.js';
 import { own, type Fields, type Resolvers } from '../resolver.js';
 import { gitObject } from './git.js';
@@ -33,6 +34,13 @@ const Ref: Fields<RefSource> = {
     const branch = branchOf(ref);
     return branch && (by.kind === 'user' || world.settings.botsSeeRefUpdateRule) ? classicRule(repo, branch) : null;
   },
+  rules({ repo, ref }, args: Paging) {
+    const rulesets = rulesFor(repo, branchOf(ref) ?? ref).filter(({ source }) => source === 'ruleset');
+    return connection(
+      rulesets.flatMap((rule) => rulesShape(rule).map(({ type }) => ({ type, rule }))),
+      args,
+    );
+  },
   compare({ repo, ref }, { headRef }: { headRef: string }): ComparisonSource {
     const head = repo.findCommit(headRef) ?? notFound(`Could not resolve head ref '${headRef}'.`);
     return { repo, ...compare(repo.git, repo.commit(ref).sha, head.sha) };
@@ -51,6 +59,26 @@ const RefUpdateRule: Fields<BranchRule> = {
   requiresSignatures: (rule) => rule.signatures === true,
 };
 
+const PARAMETERS: Record<string, string> = {
+  pull_request: 'PullRequestParameters',
+  required_status_checks: 'RequiredStatusChecksParameters',
+  merge_queue: 'MergeQueueParameters',
+};
+
+const ruleTypes: Record<string, Fields<never>> = {
+  RepositoryRule: {
+    type: ({ type }) => type.toUpperCase(),
+    parameters: ({ type, rule }) => (PARAMETERS[type] ? { ...rule, kind: PARAMETERS[type] } : null),
+  } satisfies Fields<{ type: string; rule: BranchRule }>,
+  PullRequestParameters: {
+    requiredApprovingReviewCount: (rule) => rule.requiredReviews ?? 0,
+    dismissStaleReviewsOnPush: (rule) => rule.dismissStaleReviews,
+    allowedMergeMethods: (rule) => (rule.mergeMethods ?? ['merge', 'squash', 'rebase']).map((one) => one.toUpperCase()),
+  } satisfies Fields<BranchRule>,
+  RequiredStatusChecksParameters: { requiredStatusChecks: (rule) => rule.requiredChecks } satisfies Fields<BranchRule>,
+  StatusCheckConfiguration: { context: (name) => name } satisfies Fields<string>,
+};
+
 const Comparison: Fields<ComparisonSource> = {
   aheadBy: ({ ahead }) => ahead.length,
   behindBy: ({ behind }) => behind.length,
@@ -62,4 +90,4 @@ const Comparison: Fields<ComparisonSource> = {
     ),
 };
 
-export const refTypes: Resolvers = { Ref, RefUpdateRule, Comparison };
+export const refTypes: Resolvers = { Ref, RefUpdateRule, Comparison, ...ruleTypes };

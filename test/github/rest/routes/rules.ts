@@ -6,7 +6,7 @@ import { REPO, route, type Schemas } from '../route.js';
 
 const PROTECTION = `${REPO}/branches/{branch}/protection` as const;
 
-function rulesShape(rule: BranchRule) {
+export function rulesShape(rule: BranchRule) {
   const review = {
     required_approving_review_count: rule.requiredReviews ?? 0,
     dismiss_stale_reviews_on_push: rule.dismissStaleReviews,
