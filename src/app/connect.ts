@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +11,7 @@ import { gitFolderOf } from '../git/clone.js';
 import { Mirror } from '../git/mirror.js';
 import { appTokens } from '../github/app-token.js';
 import { type Address, GitHub } from '../github/client.js';
+import type { Workflow } from '../github/runs.js';
 import { ResultFolders } from '../store/result-folders.js';
 import type { World as TickWorld } from '../tick/world.js';
 import { cacheFolder, type Environment, type Kit, localKit } from './kit.js';
@@ -45,6 +46,14 @@ function addressOf(env: Environment): Address {
   return { owner, repo, ...(givenUrls(env) ?? urlsAt(GITHUB)) };
 }
 
+/** The runner names the caller's workflow, even in a reusable one, and an event's payload has the default branch. */
+function workflowOf({ GITHUB_WORKFLOW_REF: name = '', GITHUB_EVENT_PATH: path }: Environment): Workflow | undefined {
+  const id = /\/\.github\/workflows\/([^/]+)@refs\//.exec(name)?.[1];
+  if (!id || !path) return undefined;
+  const { repository } = JSON.parse(readFileSync(path, 'utf8')) as { repository?: { default_branch?: string } };
+  return repository?.default_branch ? { id, ref: repository.default_branch } : undefined;
+}
+
 /** Makes the world for this process. Nothing is read or written until it is used. */
 export function connect({ env, address = addressOf(env), kit = localKit(env), ...rest }: Connection): World {
   const { host, folder, credential, say, dryRun } = rest;
@@ -66,6 +75,7 @@ export function connect({ env, address = addressOf(env), kit = localKit(env), ..
     owner: { host, run, attempt, place: digest([hostname(), folder, statSync(folder).ino, run]), pid: process.pid },
     now: () => new Date().toISOString(),
     sleep: (milliseconds, signal) => setTimeout(milliseconds, undefined, { signal }).catch(() => undefined),
+    workflow: () => workflowOf(env),
     kit,
     say,
     dryRun,

@@ -118,8 +118,8 @@ export class GitHub {
   constructor(
     readonly address: Address,
     readonly token: () => Promise<string>,
-    /** Awaited before each request that writes. */
-    beforeWrite?: () => Promise<void>,
+    /** Awaited before each request that writes. Every such POST, a mutation too, is taken to create something. */
+    beforeWrite?: (creates: boolean) => Promise<void>,
   ) {
     this.octokit = new (Octokit.plugin(retry))({
       baseUrl: address.apiUrl,
@@ -130,7 +130,7 @@ export class GitHub {
       // A write whose reply was lost may have landed, so only reads are repeated. The next tick looks before it writes.
       const retries =
         (options.request as { retries?: number } | undefined)?.retries ?? (options.method === 'GET' ? 2 : 0);
-      if (retries === 0) await beforeWrite?.();
+      if (retries === 0) await beforeWrite?.(options.method === 'POST');
       options.headers.authorization = `Bearer ${await token()}`;
       options.headers['x-github-api-version'] = '2022-11-28';
       options.request = { signal: AbortSignal.timeout(3 * MINUTE), ...options.request, retries };

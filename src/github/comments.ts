@@ -1,7 +1,7 @@
 import { type Command, parseRequests } from '../core/control/commands.js';
 import { marker, markerKey } from '../core/markers.js';
 import { after, type Instant } from '../core/time.js';
-import type { GitHub } from './client.js';
+import { absentOn, type GitHub } from './client.js';
 
 /** Whether the engine could have written as a login. */
 export type IsOurs = (login: string) => Promise<boolean>;
@@ -10,7 +10,7 @@ export interface Recent {
   /** Everyone's `/plate` comments, oldest first. */
   commands: Command[];
   /** The comments that carry one of our markers, whoever wrote them. */
-  marked: { id: number; by: string }[];
+  marked: { id: number; by: string; issue: number; key: string }[];
 }
 
 export async function readRecentComments(github: GitHub, since: Instant): Promise<Recent> {
@@ -19,12 +19,14 @@ export async function readRecentComments(github: GitHub, since: Instant): Promis
     since: since.replace(/\.\d+/, ''),
     per_page: 100,
   });
-  const marked = comments.flatMap(({ id, user, body }) =>
-    markerKey(body ?? '') ? { id, by: user?.login ?? 'ghost' } : [],
-  );
+  const issueAt = (url: string): number => Number(url.split('/').at(-1));
+  const marked = comments.flatMap(({ id, issue_url: url, user, body }) => {
+    const key = markerKey(body ?? '');
+    return key ? { id, by: user?.login ?? 'ghost', issue: issueAt(url), key } : [];
+  });
   const commands = comments
     .map(({ id, issue_url: url, user, created_at: at, body }): Command => {
-      const issue = Number(url.split('/').at(-1));
+      const issue = issueAt(url);
       return { id, issue, by: user?.login ?? 'ghost', at: after(at), requests: parseRequests(body ?? '', issue) };
     })
     // `since` goes by the last edit, and an edit must not bring an old command back.
@@ -43,16 +45,18 @@ export async function findOurs<T extends { body?: string | null; user: { login: 
   return undefined;
 }
 
-/** Makes our one comment with `key` on an issue say `text`, wherever in the thread it is. */
+/** Makes our one comment with `key` on an issue say `text`, wherever in the thread it is. Its `id`, if known, saves reading the thread. */
 export async function ensureComment(
   github: GitHub,
   isOurs: IsOurs,
   issue: number,
   key: string,
   text: string,
+  id?: number,
 ): Promise<void> {
   const { issues } = github.rest;
   const body = `${marker(key)}\n${text}`;
+  if (id && (await issues.updateComment({ ...github.here, comment_id: id, body }).catch(absentOn(404)))) return;
   const ours = await findOurs(
     await github.paginate(issues.listComments, { ...github.here, issue_number: issue, per_page: 100 }),
     key,

@@ -66,11 +66,16 @@ export async function writeDiscussion(
     ['body', 'updateDiscussion', texts.body],
     ['comment', 'addDiscussionComment', texts.comment],
   ].filter((part): part is [string, string, string] => part[2] !== undefined);
-  const fields = parts.map(([name, field]) => `${field}(input: { discussionId: $id, body: $${name} }) { clientMutationId }`);
-  await github.graphql(`mutation($id: ID!, ${parts.map(([name]) => `$${name}: String!`).join(', ')}) { ${fields.join(' ')} }`, {
-    id,
-    ...texts,
-  });
+  const fields = parts.map(
+    ([name, field]) => `${field}(input: { discussionId: $id, body: $${name} }) { clientMutationId }`,
+  );
+  await github.graphql(
+    `mutation($id: ID!, ${parts.map(([name]) => `$${name}: String!`).join(', ')}) { ${fields.join(' ')} }`,
+    {
+      id,
+      ...texts,
+    },
+  );
 }
 
 export async function latestComments(

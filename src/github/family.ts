@@ -23,7 +23,9 @@ export class Family {
 
   /** What has been read. */
   get outline(): Outline {
-    const families = [...this.read.family].flatMap(([number, one]) => (one === 'pull' ? [] : [[number, one.size] as const]));
+    const families = [...this.read.family].flatMap(([number, one]) =>
+      one === 'pull' ? [] : [[number, one.size] as const],
+    );
     return { families: Object.fromEntries(families), alone: [...this.read.alone.keys()] };
   }
 

@@ -51,7 +51,8 @@ export interface Wanted {
 
 export function issueAsk({ number, children }: Wanted): Ask {
   const page = Math.min(Math.max(children ?? 0, 1), MOST_CHILDREN);
-  const family = children === undefined ? '' : `subIssues(first: ${page}) { totalCount nodes { ${ISSUE} } } ${MENTIONS}`;
+  const family =
+    children === undefined ? '' : `subIssues(first: ${page}) { totalCount nodes { ${ISSUE} } } ${MENTIONS}`;
   return {
     field: () => `issueOrPullRequest(number: ${number}) { __typename ... on Issue { ${ISSUE} ${family} } }`,
     share: (1 + page) / PER_REQUEST,

@@ -21,7 +21,8 @@ const SEARCHES_PER_REQUEST = 25;
 const MARGIN = 5 * MINUTE;
 
 export const LATEST_ENDED: Ask = {
-  field: () => `pullRequests(states: [MERGED, CLOSED], first: ${PAGE}, orderBy: { field: UPDATED_AT, direction: DESC }) {
+  field:
+    () => `pullRequests(states: [MERGED, CLOSED], first: ${PAGE}, orderBy: { field: UPDATED_AT, direction: DESC }) {
     nodes { headRefName updatedAt } }`,
   share: 1 / 50,
 };
@@ -60,7 +61,9 @@ export async function readPast(
   const oldest = latest?.nodes[PAGE - 1]?.updatedAt;
   const edge = oldest && after(oldest);
   const kept = known && (known.at === now || !edge || after(edge, MARGIN) < known.at) ? known : undefined;
-  const older = sought.filter(({ issue }) => edge && (issue.createdAt ?? '') <= edge && !kept?.issues.includes(issue.number));
+  const older = sought.filter(
+    ({ issue }) => edge && (issue.createdAt ?? '') <= edge && !kept?.issues.includes(issue.number),
+  );
   const searched = await search(
     sweep.github,
     older.flatMap(({ prefixes }) => prefixes),

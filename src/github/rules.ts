@@ -38,7 +38,10 @@ async function listRules(github: GitHub, branch: string): Promise<Rule[]> {
 }
 
 /** The target's rulesets, together with its classic protection. REST is asked only if GraphQL did not show them all. */
-export async function readRules(github: GitHub, { target, rulesets, classic, mergeMethods }: Repository): Promise<Rules> {
+export async function readRules(
+  github: GitHub,
+  { target, rulesets, classic, mergeMethods }: Repository,
+): Promise<Rules> {
   const rules = rulesets ?? (await listRules(github, target.name));
   const has = (type: string): boolean => rules.some((rule) => rule.type === type);
   const settings = rules.flatMap(({ parameters }) => parameters ?? []);

@@ -65,19 +65,25 @@ export async function deleteArtifact(github: GitHub, id: number): Promise<void> 
   });
 }
 
+/** A workflow, by id or file name, and the default branch. */
+export interface Workflow {
+  id: number | string;
+  ref: string;
+}
+
+async function readWorkflow({ rest, here }: GitHub, run: number): Promise<Workflow> {
+  const [current, repository] = await Promise.all([
+    rest.actions.getWorkflowRun({ ...here, run_id: run }),
+    rest.repos.get(here),
+  ]);
+  return { id: current.data.workflow_id, ref: repository.data.default_branch };
+}
+
 /** Starts a run's workflow again, on the default branch and with no inputs. */
-export async function dispatchAgain(github: GitHub, run: number): Promise<void> {
-  const { actions, repos } = github.rest;
+export async function dispatchAgain(github: GitHub, run: number, known?: Workflow): Promise<void> {
   try {
-    const [{ data: current }, { data: repository }] = await Promise.all([
-      actions.getWorkflowRun({ ...github.here, run_id: run }),
-      repos.get(github.here),
-    ]);
-    await actions.createWorkflowDispatch({
-      ...github.here,
-      workflow_id: current.workflow_id,
-      ref: repository.default_branch,
-    });
+    const { id, ref } = known ?? (await readWorkflow(github, run));
+    await github.rest.actions.createWorkflowDispatch({ ...github.here, workflow_id: id, ref });
   } catch (error) {
     if (!(error instanceof ApiFailure) || error.kind !== 'refused') throw error;
     throw new Failure(

@@ -26,13 +26,23 @@ interface RunState {
   artifacts: Artifact[];
 }
 
-/** In this order: whatever had ended by one reading has left its traces by the next. */
-async function readRun(github: GitHub, owner: Owner): Promise<RunState> {
-  return {
-    over: await isRunOver(github, owner),
-    jobs: await readJobs(github, owner),
-    artifacts: await readArtifacts(github, owner),
+function jobOf({ id }: Hold, jobs: readonly Job[]): Job | undefined {
+  return jobs.find(({ name }) => name.includes(id) && !name.endsWith('wake'));
+}
+
+/**
+ * Jobs before artifacts: whatever had ended by one reading has left its traces by the next. The run itself is asked only
+ * about a hold whose jobs leave a doubt, and if it is over, its jobs are read again.
+ */
+async function readRun(github: GitHub, owner: Owner, holds: readonly Hold[]): Promise<RunState> {
+  const seen = await readJobs(github, owner);
+  const isWoken = ({ id }: Hold): boolean => seen.some(({ name }) => name.includes(id) && name.endsWith('wake'));
+  const isClear = (hold: Hold): boolean => {
+    const job = jobOf(hold, seen);
+    return job !== undefined && (!job.over || isWoken(hold));
   };
+  const over = !holds.every(isClear) && (await isRunOver(github, owner));
+  return { over, jobs: over ? await readJobs(github, owner) : seen, artifacts: await readArtifacts(github, owner) };
 }
 
 async function fromJob(
@@ -45,7 +55,7 @@ async function fromJob(
     checkSize(artifact.bytes);
     return unzipResult(await downloadArtifact(github, artifact));
   }
-  const job = jobs.find(({ name }) => name.includes(hold.id) && !name.endsWith('wake'));
+  const job = jobOf(hold, jobs);
   if (!(job?.over ?? over)) return undefined;
   // With no job of its own, it provably never started only if nothing ran but the tick.
   const unstarted = job
@@ -84,7 +94,8 @@ export async function readEndings(
   const runOf = ({ owner }: Hold): string => `${owner.run}/${owner.attempt}`;
   const find = async (hold: Hold): Promise<ResultFiles | Ending | undefined> => {
     if (hold.owner.host !== 'workflow') return fromProcess(sources, hold);
-    const run = runs.get(runOf(hold)) ?? (await readRun(github, hold.owner));
+    const together = holds.filter((other) => runOf(other) === runOf(hold));
+    const run = runs.get(runOf(hold)) ?? (await readRun(github, hold.owner, together));
     runs.set(runOf(hold), run);
     return fromJob(github, hold, run);
   };

@@ -23,7 +23,9 @@ async function standsAsRead({ world, people }: Reading, issue: number, { at }: C
 async function readSource(reading: Reading, number: number, command: Command): Promise<Source | undefined> {
   const { world, people, isOurs, repository } = reading;
   const { classification } = parseWtf(repository.wtfConfig);
-  const issue = (await readIssues(new Sweep(world.github), [{ number, children: MOST_CHILDREN }], classification)).get(number);
+  const issue = (await readIssues(new Sweep(world.github), [{ number, children: MOST_CHILDREN }], classification)).get(
+    number,
+  );
   const refuse = (refusal: string): Source => ({ title: '', body: '', bare: false, refusal });
   if (!issue) return undefined;
   if (issue === 'pull') return refuse(`#${number} is a pull request. Comment \`/plate draft\` on an issue.`);

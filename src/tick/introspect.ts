@@ -7,7 +7,7 @@ import { issueOfBranch } from '../core/stack/branches.js';
 import { readCiWorkflow } from '../core/stack/workflows.js';
 import { after, type Instant } from '../core/time.js';
 import { LIST_LAG } from '../github/client.js';
-import { type IsOurs, readRecentComments } from '../github/comments.js';
+import { type IsOurs, readRecentComments, type Recent } from '../github/comments.js';
 import { discussionAsk } from '../github/discussions.js';
 import { People } from '../github/people.js';
 import { endedPullsAsk, openPullAsk, readEndedPulls, readOpenPulls } from '../github/pulls.js';
@@ -35,6 +35,8 @@ export interface Reading {
   latest: Repository;
   people: People;
   isOurs: IsOurs;
+  /** The comments with a marker that this token has lately written. */
+  written: Recent['marked'];
   specs: EpicReader;
   /** The tick's first reading, which also holds the Discussion as the tick found it. */
   first: Sweep;
@@ -111,6 +113,7 @@ export async function beginReading(world: World, run: Run, waited: boolean = fal
     latest: repository,
     people,
     isOurs,
+    written: recent.marked.filter(({ by }) => by === repository.viewer),
     specs,
     first: new Sweep(github).expect([...dashboard, ...expected({ specs, world }, repository, ledger)]),
     once: { run, ledger, rules, commands, endings },
@@ -133,7 +136,12 @@ export async function introspectAgain(reading: Reading, ledger: Ledger): Promise
 async function snapshotOf(reading: Reading, sweep: Sweep, repository: Repository, ledger: Ledger): Promise<Snapshot> {
   const { world, people, isOurs, specs, once } = reading;
   const asked = once.commands.flatMap(({ requests }) => requests.filter(namesEpic).map(({ subject }) => subject));
-  const { epics, notEpics } = await specs.read(sweep, once.run.epic ? [...asked, once.run.epic] : asked, repository, ledger);
+  const { epics, notEpics } = await specs.read(
+    sweep,
+    once.run.epic ? [...asked, once.run.epic] : asked,
+    repository,
+    ledger,
+  );
   const units = epics.flatMap(unitsOf);
   const numbers = new Set(units.map(({ number }) => number));
   // Anyone may open a pull request between two of our branches, so the author matters.
@@ -142,10 +150,9 @@ async function snapshotOf(reading: Reading, sweep: Sweep, repository: Repository
     async ({ branch = '', author }) => numbers.has(issueOfBranch(branch) ?? 0) && isOurs(author),
   );
   const open = await readOpenPulls(world.github, listed, repository, sweep);
-  const branches = [
-    ...branchesIn(ledger),
-    ...(await specs.pastBranches(sweep, epics, ledger)),
-  ].filter((branch) => !open.some((pull) => pull.branch === branch));
+  const branches = [...branchesIn(ledger), ...(await specs.pastBranches(sweep, epics, ledger))].filter(
+    (branch) => !open.some((pull) => pull.branch === branch),
+  );
   const ended = await keep(
     await readEndedPulls(sweep, branches, repository),
     async (pull) => pull.mergedAt !== undefined || isOurs(pull.author),
@@ -171,12 +178,7 @@ async function snapshotOf(reading: Reading, sweep: Sweep, repository: Repository
     branches: repository.branches,
     open,
     ended,
-    merging: await readMerging(
-      reading,
-      repository,
-      { config: repository.config, ledger, run: once.run },
-      open,
-    ),
+    merging: await readMerging(reading, repository, { config: repository.config, ledger, run: once.run }, open),
     bases: repository.pulls,
     answers: await readAnswers(world.mirror, ledger),
   };

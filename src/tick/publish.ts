@@ -29,7 +29,9 @@ export async function publish(
     writer.ref.record({ kind: 'ledger', set: { discussion: discussion.number } });
     const outdated = found && found.body.replaceAll('\r\n', '\n').trim() !== body;
     if (outdated || history)
-      await writer.write(() => writeDiscussion(github, discussion, { body: outdated ? body : undefined, comment: history }));
+      await writer.write(() =>
+        writeDiscussion(github, discussion, { body: outdated ? body : undefined, comment: history }),
+      );
     return [];
   } catch (error) {
     if (!(error instanceof Failure) || error.kind !== 'refused') throw error;

@@ -22,5 +22,6 @@ export async function showPlan(reading: Reading, snapshot: Snapshot, view: PlanV
     const { checkSetup } = await import('../procedures/checks/setup/index.js');
     findings = await checkSetup(inspectionOf(reading, snapshot)).then(doctorSection, unlessFatal);
   }
-  await ensureComment(reading.world.github, reading.isOurs, view.epic, 'plan', planText(view, findings));
+  const known = reading.written.find(({ issue, key }) => issue === view.epic && key === 'plan');
+  await ensureComment(reading.world.github, reading.isOurs, view.epic, 'plan', planText(view, findings), known?.id);
 }

@@ -1,15 +1,17 @@
 import { cycleRun } from '../core/budget/outcomes.js';
 import { checkInputs } from '../core/control/intake.js';
 import { keyOf } from '../core/control/refusals.js';
-import { withinSteps } from '../core/control/steps.js';
+import { onlyRequests, withinSteps } from '../core/control/steps.js';
 import { type Decision, decideNext } from '../core/decide.js';
-import type { Step, Wait } from '../core/effects.js';
+import { type Step, type Wait, waitFor } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import { type Ledger, total, type Usage } from '../core/ledger/ledger.js';
+import { SHORT_REST } from '../core/ledger/pace.js';
 import { isMarkerOnly } from '../core/merging/marker.js';
 import type { RunReport } from '../core/procedures/ending.js';
 import type { Run, Snapshot } from '../core/snapshot.js';
-import { MINUTE, SECOND } from '../core/time.js';
+import { count } from '../core/text.js';
+import { after, MINUTE, SECOND } from '../core/time.js';
 import type { Order } from '../core/work/order.js';
 import { LIST_LAG, Throttled } from '../github/client.js';
 import { historyComment } from '../report/dashboard.js';
@@ -48,24 +50,28 @@ const RESTARTS = [LIST_LAG / SECOND, 15];
 const TURNS = [0.25, 0.5, 1, 2, 4, ...Array<number>((3 * LEASE) / (10 * SECOND)).fill(10)];
 /** How long in all a tick waits for GitHub's secondary rate limits to pass. */
 const MOST_THROTTLED = 5 * MINUTE;
+/** How often a tick waits out a short rest itself, and how long a run waits before it hands a longer one to the next. */
+const MAX_RESTS = 5;
+const LONG_REST = 5 * MINUTE;
 
 function spentIn({ spend, earlier }: Ledger): Usage {
   return total([earlier, ...Object.values(spend)]);
 }
 
-/** Decides and executes until nothing is left to do. */
+/** Decides and executes until nothing is left to do, or the rest must wait some milliseconds for GitHub's limits. */
 async function converge(
   reading: Reading,
   writer: Writer,
   did: string[],
   orders: Order[],
   runs: RunReport[],
-): Promise<[Snapshot, Decision]> {
+): Promise<[Snapshot, Decision, rest: number]> {
   const { world } = reading;
   let snapshot = await introspect(reading);
   checkInputs(snapshot);
   const done = new Set<string>();
   let polls = 0;
+  let rest = 0;
   const take = async (from: Snapshot, step: Step): Promise<boolean> => {
     if (!(await writer.take(from, step))) return false;
     done.add(keyOf(step));
@@ -78,34 +84,57 @@ async function converge(
   };
   const procedures = new Runner(reading, writer, take, runs);
   snapshot = await procedures.begin(snapshot);
+  const reached = (): Snapshot => (rest > 0 ? onlyRequests(snapshot) : withinSteps(snapshot, did.length));
   for (;;) {
-    const decision = decideNext(withinSteps(snapshot, did.length), done);
+    rest ||= writer.rest;
+    const decision = decideNext(reached(), done);
     for (const step of decision.steps) {
       if ((await take(snapshot, step)) && step.says && did.length === snapshot.run.maxSteps) break;
+      if (writer.rest > 0) break;
     }
-    if (decision.steps.length === 0 && !(await procedures.next(withinSteps(snapshot, did.length)))) {
+    if (decision.steps.length === 0 && !(await procedures.next(reached()))) {
       const pause = POLLS[polls++];
       if (!decision.lookAgain || pause === undefined || world.dryRun)
-        return [snapshot, procedures.addTo(snapshot, decision)];
+        return [snapshot, procedures.addTo(snapshot, decision), decision.moreReady ? rest : 0];
       await world.sleep(pause * SECOND);
       writer.stale = true;
     }
     const { ledger } = writer.ref;
-    snapshot = writer.stale
-      ? await introspectAgain(reading, ledger)
-      : { ...snapshot, ledger };
+    snapshot = writer.stale ? await introspectAgain(reading, ledger) : { ...snapshot, ledger };
     writer.stale = false;
   }
 }
 
-async function tickOnce(world: World, run: Run, did: string[], orders: Order[], runs: RunReport[]): Promise<Ticked> {
+/** A number is a short rest, after which the tick must start afresh. It is given only if it `mayRest`. */
+async function tickOnce(
+  world: World,
+  run: Run,
+  did: string[],
+  orders: Order[],
+  runs: RunReport[],
+  mayRest: boolean,
+): Promise<Ticked | number> {
   const started = world.now();
   const reading = await beginReading(world, run);
   if (isMarkerOnly({ ...reading.once, merging: switchesIn(reading.repository) }))
     return markerTick(reading, did, POLLS);
   const writer = new Writer(reading);
   try {
-    const [last, { waits, lookAgain, moreReady }] = await converge(reading, writer, did, orders, runs);
+    const [last, { waits, lookAgain, moreReady }, rest] = await converge(reading, writer, did, orders, runs);
+    if (rest > 0 && rest <= SHORT_REST && mayRest && orders.length === 0) {
+      await writer.finish();
+      return rest;
+    }
+    if (rest > 0) {
+      const end = after(world.now(), rest).slice(11, 16);
+      waits.push(
+        waitFor(
+          'event',
+          undefined,
+          `GitHub limits how fast content may be created, so it rests until about ${end} UTC`,
+        ),
+      );
+    }
     const looks = did.length > 0 ? 0 : last.ledger.looks;
     const looking = lookAgain && run.owner.host !== 'cli' && looks < MAX_LOOKS;
     writer.ref.record({ kind: 'ledger', set: { looks: looks + Number(looking) } });
@@ -119,6 +148,9 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[], 
     const notices = await publish(writer.fenced, writer, snapshot, waits, history);
     await writer.finish();
     const held = orders.filter(({ hold }) => !world.dryRun && snapshot.ledger.holds[hold.id]);
+    const handsOn = rest > 0 && run.owner.host !== 'cli';
+    // No event will say that there is room again, and a run that came at once would find none.
+    if (handsOn && held.length === 0) await world.sleep(Math.min(rest, LONG_REST));
     return {
       snapshot,
       before: reading.once.ledger,
@@ -126,7 +158,7 @@ async function tickOnce(world: World, run: Run, did: string[], orders: Order[], 
       waits: [...waits, ...notices],
       orders: held,
       runs,
-      again: !world.dryRun && (looking || moreReady),
+      again: !world.dryRun && (rest > 0 ? handsOn : looking || moreReady),
     };
   } catch (error) {
     // If this fails too, the lease ends with its owner or its time.
@@ -145,9 +177,15 @@ export async function tick(world: World, request: Omit<Run, 'owner'>): Promise<T
   const runs: RunReport[] = [];
   const pauses = { interrupted: [...RESTARTS], lease: [...TURNS] };
   let throttled = 0;
-  for (;;) {
+  for (let rests = 0; ;) {
     try {
-      return await tickOnce(world, { ...request, owner: world.owner }, did, orders, runs);
+      const ticked = await tickOnce(world, { ...request, owner: world.owner }, did, orders, runs, rests < MAX_RESTS);
+      if (typeof ticked !== 'number') return ticked;
+      rests++;
+      world.say(
+        `Resting for ${count(Math.ceil(ticked / SECOND), 'second')}, to keep within GitHub's limit on creating content.`,
+      );
+      await world.sleep(ticked);
     } catch (error) {
       if (error instanceof Throttled && (throttled += error.pause) <= MOST_THROTTLED) {
         world.say(`GitHub asks us to slow down. Waiting ${error.pause / SECOND} seconds.`);

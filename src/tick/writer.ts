@@ -3,7 +3,9 @@ import { refusalOf } from '../core/control/refusals.js';
 import type { Step, Write } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import type { Entry } from '../core/ledger/entries.js';
+import { restBeforeRequest, restBeforeStep, SHORT_REST, withOneMore } from '../core/ledger/pace.js';
 import type { Snapshot } from '../core/snapshot.js';
+import { after } from '../core/time.js';
 import { GitHub } from '../github/client.js';
 import { isBot } from '../github/people.js';
 import { dispatchAgain } from '../github/runs.js';
@@ -43,6 +45,11 @@ const UNSEEN: readonly Write['kind'][] = [
 /** Writes that only add a ref named after its own commit. A tick that has lost its lease does no harm with them. */
 const HARMLESS: readonly Write['kind'][] = ['save', 'file', 'replay', 'keepAnswer'];
 
+/** That an artifact is deleted needs no commit before the next write. If it is lost, the next tick deletes it again. */
+function canWait(entry: Entry): boolean {
+  return entry.kind === 'history' && entry.change === 'artifact' && entry.until === undefined;
+}
+
 /** The one dry-run switch: every write of the engine is made through this, or not at all. */
 export async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): Promise<{ made: T } | undefined> {
   return dryRun ? undefined : { made: await write() };
@@ -50,7 +57,7 @@ export async function unlessDry<T>({ dryRun }: World, write: () => Promise<T>): 
 
 /** Starts the next run. It changes nothing that a tick reads, so it needs no lease. */
 export async function wake(world: World): Promise<void> {
-  await unlessDry(world, () => dispatchAgain(world.github, world.owner.run));
+  await unlessDry(world, () => dispatchAgain(world.github, world.owner.run, world.workflow?.()));
   world.say('Asked for the next run.');
 }
 
@@ -66,8 +73,29 @@ export class Writer {
   constructor(private readonly reading: Reading) {
     const { world, repository, once } = reading;
     this.ref = new LedgerRef(world.mirror, world.owner, world.now, once.ledger, repository.ledger?.commit ?? null);
-    const github = new GitHub(world.github.address, world.github.token, () => this.ref.fence());
+    const github = new GitHub(world.github.address, world.github.token, async (creates) => {
+      if (creates) await this.pace();
+      await this.ref.fence();
+    });
     this.fenced = { ...reading, world: { ...world, github } };
+  }
+
+  /** Counts a request that creates something, once GitHub's limits have room for it. Earlier ticks' count too. */
+  private async pace(): Promise<void> {
+    const { now, sleep } = this.reading.world;
+    const rest = restBeforeRequest(this.ref.ledger.created, now());
+    if (rest > SHORT_REST) {
+      const fix = `Nothing is lost; run again after ${after(now(), rest)}.`;
+      throw new Failure('unavailable', "GitHub's hourly limit on creating content is nearly reached.", fix);
+    }
+    if (rest > 0) await sleep(rest);
+    this.ref.jot({ kind: 'ledger', set: { created: withOneMore(this.ref.ledger.created, now()) } });
+  }
+
+  /** The milliseconds for which delivering must stand still, to keep within those limits. */
+  get rest(): number {
+    const { world, once } = this.reading;
+    return world.dryRun || once.run.reach === 'requests' ? 0 : restBeforeStep(this.ref.ledger.created, world.now());
   }
 
   /** What was recorded is committed first, and a tick that has lost its lease gets no further. */
@@ -87,7 +115,8 @@ export class Writer {
     try {
       for (const effect of step.effects) {
         if (effect.kind === 'record') {
-          this.ref.record(effect.entry);
+          if (canWait(effect.entry)) this.ref.jot(effect.entry);
+          else this.ref.record(effect.entry);
           continue;
         }
         const make = (): Promise<Entry | undefined> => {

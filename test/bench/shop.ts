@@ -19,19 +19,21 @@ export class Shop {
   /** What each tick sent. */
   readonly ticks: Exchange[][] = [];
 
+  jobs = 0;
+
   private constructor(readonly stage: Stage) {
     this.runner = new Runner(stage);
   }
 
   /** Procedures and the spec review are on, as by default. */
-  static async open(features: FeatureSketch[], github: StartOptions = {}, autonomy: object = {}): Promise<Shop> {
+  static async open(features: FeatureSketch[], github: StartOptions = {}): Promise<Shop> {
     const budget = { daily: 50_000_000, per_cycle: 2_000_000 };
     const stage = await Stage.open(engine, { features, tolerance: 'medium', budget, as: 'app', github });
     const { admin } = stage.github;
     const plate = JSON.parse(admin.file('.plate')!);
     delete plate.autonomy.schedules_enabled;
     delete plate.engine.review_spec;
-    admin.commit('main', { '.plate': JSON.stringify({ ...plate, autonomy: { ...plate.autonomy, ...autonomy } }) });
+    admin.commit('main', { '.plate': JSON.stringify(plate) });
     return new Shop(stage);
   }
 
@@ -42,6 +44,7 @@ export class Shop {
   private async perform(task: Task): Promise<void> {
     const { runner, github } = this;
     if (task.is === 'ci') return runner.ci(task.run);
+    this.jobs += task.is === 'leg' ? 2 : 1;
     if (task.is === 'wake') return runner.wake(task.run).then(() => runner.endIfIdle(task.run));
     if (task.is === 'tick') {
       const from = github.traffic.log.length;
@@ -60,7 +63,7 @@ export class Shop {
 
   /** Plays jobs, `pause` milliseconds apart, until none is queued. */
   async play(pause = 20_000): Promise<void> {
-    for (let jobs = 0; jobs < 2000; jobs++) {
+    for (let played = 0; played < 2000; played++) {
       const tasks = this.runner.tasks();
       const next = tasks.find(({ is }) => is === 'tick') ?? tasks.find(({ is }) => is === 'leg') ?? tasks[0];
       if (!next) return;

@@ -1,7 +1,10 @@
 import type { Snapshot } from '../snapshot.js';
 
+export function onlyRequests(snapshot: Snapshot): Snapshot {
+  return { ...snapshot, run: { ...snapshot.run, reach: 'requests' } };
+}
+
 /** Once a run has taken the steps that it may, it reaches no further than requests, and settling what has ended. */
 export function withinSteps(snapshot: Snapshot, taken: number): Snapshot {
-  const { run } = snapshot;
-  return taken < (run.maxSteps ?? Infinity) ? snapshot : { ...snapshot, run: { ...run, reach: 'requests' } };
+  return taken < (snapshot.run.maxSteps ?? Infinity) ? snapshot : onlyRequests(snapshot);
 }

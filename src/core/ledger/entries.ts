@@ -42,7 +42,17 @@ export type Entry =
       set: Partial<
         Pick<
           Ledger,
-          'asked' | 'paused' | 'identities' | 'discussion' | 'looks' | 'refusals' | 'commands' | 'fault' | 'bases' | 'outline'
+          | 'asked'
+          | 'paused'
+          | 'identities'
+          | 'discussion'
+          | 'looks'
+          | 'refusals'
+          | 'commands'
+          | 'fault'
+          | 'bases'
+          | 'outline'
+          | 'created'
         >
       >;
     };

@@ -82,6 +82,7 @@ const readLedger = reader<Ledger & { seal?: string }>(
       lease: record({ owner, until: text }),
       discussion: amount,
       outline,
+      created: table(integer),
       procedures: table(
         record(
           {},
@@ -132,7 +133,14 @@ export function parseLedger(json: string, source: string): Ledger {
 
 /** The copy at the end of the Discussion. What serves only the next tick stays out of it, so that it changes only with its content. */
 export function ledgerBlock(ledger: Ledger): string {
-  const json = formatLedger({ ...ledger, lease: undefined, discussion: undefined, outline: undefined, revision: 0 });
+  const json = formatLedger({
+    ...ledger,
+    lease: undefined,
+    discussion: undefined,
+    outline: undefined,
+    created: undefined,
+    revision: 0,
+  });
   return [BEGIN, '<details><summary>Ledger</summary>', '', '```json', json, '```', '', '</details>', END].join('\n');
 }
 

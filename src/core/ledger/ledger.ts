@@ -7,6 +7,7 @@ import type { Errand, ErrandRecord } from '../work/errand.js';
 import type { History } from './history.js';
 import type { Item } from './item.js';
 import type { Outline } from './outline.js';
+import type { Created } from './pace.js';
 
 export interface Usage {
   tokens: number;
@@ -155,6 +156,7 @@ export interface Ledger {
   /** Runs dispatched for a short wait since anything last moved. */
   looks: number;
   outline?: Outline;
+  created?: Created;
 }
 
 export const NO_USAGE: Usage = { tokens: 0, usd: 0 };

@@ -1,0 +1,62 @@
+import { expect, it } from 'vitest';
+import { type Created, withOneMore } from '../../src/core/ledger/pace.js';
+import { after, HOUR, MINUTE } from '../../src/core/time.js';
+import { LedgerRef } from '../../src/store/ledger-ref.js';
+import { addHistory } from '../bench/requests-idle.js';
+import { EPIC } from './epics.js';
+import { Story } from './story.js';
+
+async function requestsAtRest(story: Story) {
+  await story.expectAtRest();
+  return story.github.traffic.log.map(({ service }) => service).sort();
+}
+
+it('makes four requests while an Epic awaits review, however much has happened since it was filed', async () => {
+  const story = await Story.begin({
+    features: [
+      { number: 2, traces: [4] },
+      { number: 3, traces: [5, 6], blockedBy: [2] },
+    ],
+  });
+  const { writer } = story.github;
+  story.github.protect({ requiredReviews: 1 });
+  await story.run();
+  expect(story.waits).toMatch(/#4 waits.*(review|approv)/);
+  expect(await requestsAtRest(story)).toEqual(['graphql', 'graphql', 'rest', 'rest']);
+
+  addHistory(story.github, 365, 110, 110);
+  writer.createIssue({ title: 'An afterthought', parent: 3 });
+  story.github.clock.advance(HOUR);
+  writer.comment(EPIC, '/plate plan');
+  const { snapshot } = await story.tick();
+  expect(snapshot.epics[0]?.features[1]?.children).toHaveLength(3);
+  expect(await requestsAtRest(story)).toEqual(['graphql', 'graphql', 'rest', 'rest']);
+});
+
+/** As if earlier ticks had created so much, so long ago. */
+async function haveCreated({ world, github, ledger }: Story, count: number, ago: number) {
+  const at = after(world.now(), -ago);
+  const created = Array.from({ length: count }).reduce<Created>((all) => withOneMore(all, at), {});
+  const ref = new LedgerRef(world.mirror, world.owner, world.now, ledger, github.writer.sha('refs/plate/ledger')!);
+  ref.record({ kind: 'ledger', set: { created } });
+  await ref.release();
+}
+
+it("waits out the minute's limit on creating content, and hands the hour's to the next run", async () => {
+  const story = await Story.begin({ features: [{ number: 2, traces: [4], delivery: 'trunk' }] });
+  await story.tick();
+  await story.work();
+  await haveCreated(story, 60, 0);
+  await story.tick();
+  expect(story.log.join('\n')).toMatch(/Resting for \d+ seconds[^]*Opened the pull request/);
+
+  story.ci();
+  await haveCreated(story, 400, 52 * MINUTE);
+  story.world = story.connect(story.github.tokens.app, { GITHUB_RUN_ID: '1' });
+  for (let runs = 0; runs < 2; runs++) {
+    expect(await story.tick()).toMatchObject({ did: [], again: true });
+    expect(story.waits).toContain('rests until');
+  }
+  await story.run();
+  await story.expectDelivered();
+});
