@@ -13,12 +13,12 @@ import { readTracePlan } from '../../src/core/spec/trace-plan.js';
 import { type Epic, type Feature, unitsOf } from '../../src/core/spec/tree.js';
 import { VERIFY_STATUS } from '../../src/core/stack/pull.js';
 import { after, SECOND } from '../../src/core/time.js';
-import type { Ending } from '../../src/core/work/result.js';
+import type { Ending, Result } from '../../src/core/work/result.js';
 import { present } from '../fixtures/present.js';
-import { ModelRepository, tracesIn, treeOf } from './model-repository.js';
+import { ModelRepository, treeWith } from './model-repository.js';
 
 const START = '2027-01-01T00:00:00.000Z';
-const CONFIG = parseConfig(
+export const CONFIG = parseConfig(
   JSON.stringify({
     version: '1.2',
     autonomy: { risk_tolerance: 'medium', cost_ceiling_usd: null, token_budget: { daily: 1e9, per_cycle: 1e9 } },
@@ -40,7 +40,11 @@ export class Model {
 
   private epics: [Epic];
 
-  constructor(epic: Epic) {
+  constructor(
+    epic: Epic,
+    private readonly config = CONFIG,
+    private readonly nativeStacks = false,
+  ) {
     this.epics = [epic];
   }
 
@@ -52,8 +56,9 @@ export class Model {
   tick(): Wait[] {
     const done = new Set<string>();
     for (let round = 0; round < 500; round++) {
-      const { steps, waits } = decideNext(this.snapshot(), done);
-      if (steps.length === 0) return waits;
+      const decision = decideNext(this.snapshot(), done);
+      const { steps } = decision;
+      if (steps.length === 0) return decision.waits;
       for (const effect of steps.flatMap(({ effects }) => effects)) this.perform(effect);
       for (const step of steps) done.add(keyOf(step));
     }
@@ -69,14 +74,15 @@ export class Model {
       ...unchecked.map(
         ({ head }) =>
           () =>
-            repository.pass(head.oid, 'build'),
+            repository.report(head.oid, { name: 'build', state: 'passed' }),
       ),
     ];
   }
 
-  private finish({ id, kind, issue, base }: Hold): void {
+  /** Hands in a hold's work, which passes its tests. `says` is what its agent adds. */
+  finish({ id, kind, issue, base }: Hold, says: Pick<Result, 'revealed' | 'message'> = {}): void {
     const before = this.repository.at(base).tree;
-    const tree = kind === 'build' ? treeOf(...tracesIn(before), issue) : before;
+    const tree = kind === 'build' ? treeWith(before, issue) : before;
     const evidence = {
       tree,
       passed: true,
@@ -87,24 +93,24 @@ export class Model {
       flakes: [],
       problems: [],
     };
-    const result = { format: 1, hold: id, usage: { tokens: 1, usd: 0 }, evidence } as const;
+    const result = { format: 1, hold: id, usage: { tokens: 1, usd: 0 }, evidence, ...says } as const;
     this.endings.set(id, { kind: 'result', result, change: kind === 'build' ? { tree, paths: [] } : undefined });
   }
 
-  private perform(effect: Effect): void {
+  protected perform(effect: Effect): void {
     const { repository } = this;
     const save = (issue: number, saved: Saved) =>
       (this.ledger = apply(this.ledger, { kind: 'item', issue, set: { saved } }));
     switch (effect.kind) {
       case 'record':
+        if (effect.entry.kind === 'settle') this.endings.delete(effect.entry.hold.id);
         return void (this.ledger = apply(this.ledger, effect.entry));
       case 'save':
         return void save(effect.issue, { ...effect.work, head: repository.commit(effect.work.tree, effect.work.base) });
       case 'replay': {
         const { issue, onto, on, replaces } = effect;
         const feature = this.epic.features.find(({ number }) => number === issue);
-        const rebased = treeOf(...tracesIn(repository.at(onto).tree), issue);
-        const head = feature ? repository.join(effect.head, onto) : repository.commit(rebased, onto);
+        const head = feature ? repository.join(effect.head, onto) : repository.pick(issue, onto);
         return void save(issue, { head, tree: repository.at(head).tree, base: onto, on, replaces });
       }
       case 'push':
@@ -115,21 +121,24 @@ export class Model {
           : repository.heads.delete(effect.branch));
       case 'openPull':
         return void repository.pulls.push({
-          number: 100 + this.joined.push(effect.issue),
+          number: 1000 + this.joined.push(effect.issue),
           branch: effect.branch,
           base: effect.base,
           labels: [`risk:${effect.risk}`],
         });
       case 'retarget':
-        return void (present(repository.pulls.find(({ number }) => number === effect.pull)).base = effect.base);
-      case 'link':
-        return void (this.ledger = apply(this.ledger, {
-          kind: 'item',
-          issue: effect.issue,
-          set: { unlinked: effect.key },
-        }));
+        return void (repository.pull(effect.pull).base = effect.base);
+      case 'link': {
+        const { issue, key } = effect;
+        if (!this.nativeStacks)
+          return void (this.ledger = apply(this.ledger, { kind: 'item', issue, set: { unlinked: key } }));
+        const pulls = effect.pulls.map((number) => repository.pull(number));
+        const { native, number, base } = present(pulls[0]);
+        for (const pull of pulls) pull.native = native ?? { number, trunk: base };
+        return;
+      }
       case 'verdict':
-        return repository.pass(effect.commit, VERIFY_STATUS);
+        return repository.report(effect.commit, { name: VERIFY_STATUS, state: 'passed' });
       case 'merge':
         return repository.merge(effect.pull, after(START, ++this.merges * SECOND));
       case 'label':
@@ -148,7 +157,7 @@ export class Model {
   private update(number: number, change: (issue: Issue) => Partial<Feature>): void {
     const changed = change(unitsOf(this.epic).find((unit) => unit.number === number) ?? this.epic);
     const isLinked = (issue: Issue): boolean =>
-      [issue, ...issue.blockers].some((one) => one.number === number) || issue.children.some(isLinked);
+      issue.number === number || issue.blockers.some((one) => one.number === number) || issue.children.some(isLinked);
     const renew = <T extends Issue>(issue: T): T =>
       !isLinked(issue)
         ? issue
@@ -167,14 +176,15 @@ export class Model {
   }
 
   snapshot(): Snapshot {
-    const { repository } = this;
+    const { repository, ledger } = this;
+    const tracked = new Set(Object.values(ledger.items).map(({ branch }) => branch));
     return {
       now: START,
       run: { owner: { host: 'cli', run: 0, attempt: 0, place: 'model', pid: 1 }, reach: 'admit' },
       identity: 'engine',
       discussionsOn: true,
-      config: CONFIG,
-      ledger: this.ledger,
+      config: this.config,
+      ledger,
       target: repository.branch('main'),
       policy: repository.branch('main'),
       rules: { signatures: false, approvals: 0, dismissStale: false, checks: [], mergeMethod: 'merge' },
@@ -186,9 +196,9 @@ export class Model {
       notEpics: new Map(),
       branches: [...repository.heads.keys()].filter((name) => name !== 'main').map((name) => repository.branch(name)),
       open: repository.open(),
-      ended: repository.ended,
+      ended: repository.ended.filter(({ branch }) => tracked.has(branch)),
       bases: repository.pulls,
-      endings: new Map([...this.endings].filter(([id]) => this.ledger.holds[id])),
+      endings: new Map(this.endings),
       answers: new Map(),
     };
   }

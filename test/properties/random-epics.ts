@@ -1,4 +1,7 @@
+import type { Epic } from '../../src/core/spec/tree.js';
+import { blockedBy, epicOf, issue } from '../core/issues.js';
 import { present } from '../fixtures/present.js';
+import { featureBody, traceBody } from '../fixtures/specs.js';
 import type { FeatureSketch, TraceSketch } from '../scenarios/epics.js';
 
 export class Random {
@@ -75,4 +78,20 @@ export function randomEpic(seed: number, most = { features: 3, traces: 5 }): Ran
     });
   }
   return random.shuffle(features);
+}
+
+/** The Epic as the engine would read it. */
+export function written(features: RandomFeature[]): Epic {
+  const issues = features.map(({ number, delivery, areas: own, traces, blockedBy: blockers }) => {
+    const plan = traces.map((trace) => ({ issue: trace.number, claims: [`Step ${trace.number}`] }));
+    const children = traces.map(({ number, areas, buildsOn }, index) =>
+      issue(
+        number,
+        'trace',
+        traceBody({ position: index ? 'Deepening' : 'Skeleton', claims: [`Step ${number}`], areas, buildsOn }),
+      ),
+    );
+    return issue(number, 'feature', featureBody({ plan, delivery, areas: own }), { children, ...blockedBy(...blockers) });
+  });
+  return epicOf(...issues);
 }

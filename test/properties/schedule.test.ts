@@ -2,31 +2,14 @@ import { expect, it } from 'vitest';
 import { planOf } from '../../src/core/schedule/plan.js';
 import { type Epic, unitsOf } from '../../src/core/spec/tree.js';
 import { waitSentence } from '../../src/report/waits.js';
-import { blockedBy, epicOf, issue } from '../core/issues.js';
-import { featureBody, traceBody } from '../fixtures/specs.js';
 import { Story } from '../scenarios/story.js';
 import { joinOrders, violations } from './invariants.js';
 import { tracesIn } from './model-repository.js';
 import { Model } from './model.js';
-import { Random, randomEpic, type RandomFeature } from './random-epics.js';
+import { Random, randomEpic, type RandomFeature, written } from './random-epics.js';
 
 /** `PROPERTY_EPICS=5000` looks further. */
 const EPICS = Number(process.env.PROPERTY_EPICS ?? 200);
-
-function written(features: RandomFeature[]): Epic {
-  const issues = features.map(({ number, delivery, traces, blockedBy: blockers }) => {
-    const plan = traces.map((trace) => ({ issue: trace.number, claims: [`Step ${trace.number}`] }));
-    const children = traces.map(({ number, areas, buildsOn }, index) =>
-      issue(
-        number,
-        'trace',
-        traceBody({ position: index ? 'Deepening' : 'Skeleton', claims: [`Step ${number}`], areas, buildsOn }),
-      ),
-    );
-    return issue(number, 'feature', featureBody({ plan, delivery }), { children, ...blockedBy(...blockers) });
-  });
-  return epicOf(...issues);
-}
 
 /** Runs an Epic to its end, finishing things in a random order. */
 function play(features: RandomFeature[], epic: Epic, random: Random) {

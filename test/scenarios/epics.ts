@@ -16,6 +16,7 @@ export interface FeatureSketch {
   traces: (number | TraceSketch)[];
   delivery?: 'staged' | 'trunk';
   blockedBy?: number[];
+  areas?: string[];
   labels?: string[];
 }
 
@@ -36,7 +37,7 @@ export function fileEpic(writer: Actor, features: FeatureSketch[]): void {
   for (const { number, delivery, labels = [], ...feature } of features) {
     const traces = feature.traces.map((trace) => (typeof trace === 'number' ? { number: trace } : trace));
     const plan = traces.map((trace) => ({ issue: trace.number, claims: [scenarioOf(trace.number)] }));
-    const body = featureBody({ plan, delivery });
+    const body = featureBody({ plan, delivery, areas: feature.areas });
     issues.set(number, { title: `🚀 Feature: Part ${number}`, body, labels: ['feature', ...labels], parent: EPIC });
     for (const [index, trace] of traces.entries()) {
       issues.set(trace.number, {

@@ -1,0 +1,37 @@
+import type { Hold } from '../../../src/core/ledger/ledger.js';
+import { VERIFY_STATUS } from '../../../src/core/stack/pull.js';
+import { holds } from '../../workflows/expressions.js';
+import { AUTONOMY, jobAt } from '../../workflows/files.js';
+import type { Purpose } from './fleet.js';
+
+const repository = 'acme/shop';
+const app = { type: 'Bot', login: 'plate[bot]' };
+const branch = 'trace/2-step';
+
+function pull(action: string, base: string, label?: { name: string }) {
+  const head = { ref: branch, repo: { full_name: repository } };
+  const pull_request = { head, base: { ref: base }, user: app, labels: [], merged: action === 'closed' };
+  return { event_name: 'pull_request', event: { action, label, sender: app, pull_request } };
+}
+
+const EVENTS = {
+  ci: () => ({ event_name: 'workflow_run', event: { workflow_run: { head_branch: branch, conclusion: 'success' } } }),
+  status: () => ({ event_name: 'status', event: { state: 'success', context: VERIFY_STATUS } }),
+  labeled: (base: string) => pull('labeled', base, { name: 'risk:low' }),
+  closed: (base: string) => pull('closed', base),
+};
+
+const known = new Map<string, 'tick' | 'wake' | undefined>();
+
+/** The job that the shipped workflow's own conditions start for something that the engine or CI did. */
+export function jobAfter(event: keyof typeof EVENTS, base = ''): 'tick' | 'wake' | undefined {
+  const key = `${event} ${base}`;
+  const starts = (job: string) =>
+    holds(jobAt(AUTONOMY, job).if, { github: { ...EVENTS[event](base), repository }, vars: {} });
+  if (!known.has(key)) known.set(key, (['tick', 'wake'] as const).find(starts));
+  return known.get(key);
+}
+
+export function purposeOf({ kind }: Hold, unopenedTrace: boolean): Purpose {
+  return kind === 'reaim' ? 're-aiming' : unopenedTrace ? 'opening' : 'restacking';
+}

@@ -1,0 +1,130 @@
+import type { Effect } from '../../../src/core/effects.js';
+import type { Hold } from '../../../src/core/ledger/ledger.js';
+import type { Epic } from '../../../src/core/spec/tree.js';
+import { CONFIG, Model } from '../../properties/model.js';
+import { agentMinutes, CI, TESTS, type TimedFeature, type TimedTrace, tracesOf } from './epics.js';
+import { jobAfter, purposeOf } from './events.js';
+import { Fleet, type Outcome, type Purpose } from './fleet.js';
+import { RateLimits } from './rate-limits.js';
+
+export interface Setting {
+  /** `engine.max_parallel`. */
+  parallel?: number;
+  runners?: number;
+  rateLimits?: boolean;
+  plainChains?: boolean;
+}
+
+const ENDLESS = Number.MAX_SAFE_INTEGER;
+
+function configOf({ parallel = ENDLESS }: Setting): typeof CONFIG {
+  const budget = { ...CONFIG.autonomy.token_budget, daily: ENDLESS, per_cycle: ENDLESS };
+  return {
+    ...CONFIG,
+    autonomy: { ...CONFIG.autonomy, token_budget: budget },
+    engine: { ...CONFIG.engine, max_parallel: parallel },
+  };
+}
+
+/** The model of a repository, with the shipped workflows' jobs around it. The engine acts as a GitHub App. */
+export class Modelled extends Model {
+  /** The Features, in the order that they closed. */
+  readonly landed: number[] = [];
+  private readonly fleet: Fleet;
+  private readonly limits?: RateLimits;
+  private readonly traces: Map<number, TimedTrace>;
+  private readonly checked = new Set<string>();
+  /** What the running tick has done. */
+  private effects: Effect[] = [];
+  private minutes?: number;
+
+  constructor(features: TimedFeature[], epic: Epic, setting: Setting) {
+    super(epic, configOf(setting), !setting.plainChains);
+    this.fleet = new Fleet(setting.runners);
+    this.limits = setting.rateLimits ? new RateLimits() : undefined;
+    this.traces = tracesOf(features);
+  }
+
+  async run(): Promise<Outcome> {
+    this.queueTick('other events');
+    await this.fleet.run();
+    if (this.minutes === undefined) throw new Error(`The Epic stalled: ${JSON.stringify(this.tick())}`);
+    return { minutes: this.minutes, jobs: this.fleet.jobs };
+  }
+
+  private queueTick(purpose: Purpose): void {
+    const { fleet } = this;
+    const run = (): number => {
+      const effects: Effect[] = (this.effects = []);
+      this.tick();
+      const stall = this.limits?.stall(fleet.now, effects, Object.keys(this.ledger.holds).length) ?? 0;
+      fleet.after(stall, () => {
+        for (const effect of effects) this.follow(effect);
+        this.startCi();
+      });
+      return stall;
+    };
+    fleet.tick({ purpose, run });
+  }
+
+  protected override perform(effect: Effect): void {
+    this.effects.push(effect);
+    super.perform(effect);
+  }
+
+  /** Starts the jobs that an effect leads to. */
+  private follow(effect: Effect): void {
+    if (effect.kind === 'record' && effect.entry.kind === 'hold') this.startLeg(effect.entry.hold);
+    else if (effect.kind === 'openPull') this.raise('labeled', effect.base);
+    else if (effect.kind === 'verdict') this.raise('status');
+    else if (effect.kind === 'merge')
+      this.raise('closed', this.repository.ended.findLast(({ number }) => number === effect.pull)?.base);
+    else if (effect.kind === 'close' && effect.issue === this.epic.number) this.minutes = this.fleet.now;
+    else if (effect.kind === 'close' && !this.traces.has(effect.issue)) this.landed.push(effect.issue);
+  }
+
+  private raise(...event: Parameters<typeof jobAfter>): void {
+    const job = jobAfter(...event);
+    if (job === 'wake') this.wake('other events');
+    else if (job) this.queueTick(event[0] === 'ci' ? 'after CI' : 'other events');
+  }
+
+  private wake(purpose: Purpose): void {
+    this.fleet.job(purpose, (end) => {
+      end();
+      this.queueTick(purpose);
+    });
+  }
+
+  /** A run on a head that has since been replaced still ends, and still starts a tick. */
+  private startCi(): void {
+    const { repository, fleet } = this;
+    for (const { branch } of repository.pulls) {
+      const { oid } = repository.at(branch);
+      if (this.checked.has(oid)) continue;
+      this.checked.add(oid);
+      repository.report(oid, { name: 'build', state: 'pending' });
+      fleet.job('CI', (end) =>
+        fleet.after(CI, () => {
+          end();
+          repository.report(oid, { name: 'build', state: 'passed' });
+          this.raise('ci');
+        }),
+      );
+    }
+  }
+
+  private startLeg(hold: Hold): void {
+    const { fleet, traces } = this;
+    const { kind, issue } = hold;
+    const purpose = purposeOf(hold, traces.has(issue) && !this.joined.includes(issue));
+    const says = kind === 'reaim' ? { message: 'It fits.' } : { revealed: traces.get(issue)?.reaim ? ['News.'] : [] };
+    fleet.job(purpose, (end) =>
+      fleet.after(agentMinutes(traces, hold) + (kind === 'reaim' ? 0 : TESTS), () => {
+        this.finish(hold, kind === 'verify' ? {} : says);
+        end();
+        this.wake(purpose);
+      }),
+    );
+  }
+}
