@@ -7,9 +7,10 @@ import { unlessProceduresOnly } from './control/procedures-only.js';
 import { dropStaleRefusals, keyOf, unlessRefused } from './control/refusals.js';
 import { advanceDrafts } from './draft/advance.js';
 import { ownDraft } from './draft/own.js';
-import type { Move, Step, Wait } from './effects.js';
+import type { Move, Step, Wait, Want } from './effects.js';
 import { governPulls } from './merging/govern.js';
 import { ask, waitOf } from './questions/asking.js';
+import { lazily } from './remember.js';
 import type { Snapshot } from './snapshot.js';
 import { deliver } from './stack/deliver.js';
 import { forgetOldErrands } from './work/errand.js';
@@ -43,51 +44,54 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
     ...countMergesByHand(snapshot),
     ...dropArtifacts(snapshot),
   ];
-  const delivering = [
+  const delivering = lazily(() => [
     ...advanceDrafts(snapshot),
     ...governPulls(snapshot, unlessProceduresOnly(snapshot, deliver(snapshot))),
-  ];
-  const doubts = delivering.filter((move) => move.is === 'doubt');
-  const asking = [...ask(snapshot.ledger, doubts)];
-  const admitting = [
-    ...admit(
-      snapshot,
-      delivering.filter((move) => move.is === 'want'),
-    ),
-  ];
+  ]);
+  const doubts = lazily(() => delivering().filter((move) => move.is === 'doubt'));
+  const asking = lazily(() => [...ask(snapshot.ledger, doubts())]);
+  const wants = (): Want[] => delivering().filter((move) => move.is === 'want');
+  const admitting = lazily(() => [...admit(snapshot, wants())]);
   const iterating = holdForIteration(snapshot);
-  const allowed = (moves: readonly Move[]): Move[] => moves.map((move) => unlessRefused(snapshot, move));
-  const stepsIn = (moves: readonly Move[]): Step[] => allowed(moves).filter((move) => move.is === 'step');
+  const allowed = (moves: Iterable<Move>): Move[] => [...moves].map((move) => unlessRefused(snapshot, move));
   const waitsIn = (moves: readonly Move[]): Wait[] =>
     allowed(moves).flatMap((move) =>
       move.is === 'doubt' ? waitOf(snapshot.ledger, move) : move.is === 'wait' ? move : [],
     );
+  const waits = lazily(() => waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering(), ...admitting(), ...iterating]));
+  const announcing = lazily(() => [...announce(snapshot, waits())]);
 
-  const waits = waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering, ...admitting, ...iterating]);
-  const announcing = [...announce(snapshot, waits)];
   const stages = [
-    { moves: intake(snapshot, doubts), reached: true },
-    { moves: ownDraft(snapshot, settling), reached: true },
-    { moves: settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined || iterating.length > 0 },
-    { moves: iterating, reached: true },
+    { moves: () => intake(snapshot, snapshot.commands.length > 0 ? doubts() : []), reached: true },
+    { moves: () => ownDraft(snapshot, settling), reached: true },
+    { moves: () => settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined || iterating.length > 0 },
+    { moves: () => iterating, reached: true },
     { moves: delivering, reached: reach !== 'requests' },
     { moves: admitting, reached: reach === 'admit' },
     { moves: asking, reached: reach !== 'requests' },
     { moves: announcing, reached: true },
     {
-      moves: [...dropStaleRefusals(snapshot, [...settling, ...delivering, ...asking, ...announcing])],
+      moves: () => dropStaleRefusals(snapshot, [...settling, ...delivering(), ...asking(), ...announcing()]),
       reached: reach !== 'requests',
     },
-  ].map(({ moves, reached }) => ({ steps: stepsIn(moves), reached }));
+  ].map(({ moves, reached }) => ({ steps: lazily(() => allowed(moves()).filter((move) => move.is === 'step')), reached }));
 
-  const ready = stages.filter(({ reached }) => reached).map(({ steps }) => steps);
-  const fresh = ready.map((steps) => oneLandingPerBranch(steps).filter((one) => !done.has(keyOf(one))));
+  const fresh = (steps: readonly Step[]): Step[] => oneLandingPerBranch(steps).filter((one) => !done.has(keyOf(one)));
+  const hasSteps = (isReached: boolean): boolean =>
+    stages.some(({ steps, reached }) => reached === isReached && steps().length > 0);
+  // A tick reads no more than `steps` until there are none, so the later stages are worked out only when asked for.
   return {
-    steps: fresh.find((steps) => steps.length > 0) ?? [],
-    waits: [...waits, ...waitsIn([...asking, ...announcing])],
-    lookAgain:
-      ready.flat().length > 0 ||
-      (reach !== 'requests' && waits.some(({ until, doubtful }) => doubtful ?? until === 'soon')),
-    moreReady: stages.some(({ steps, reached }) => !reached && steps.length > 0),
+    steps: fresh(stages.find(({ steps, reached }) => reached && fresh(steps()).length > 0)?.steps() ?? []),
+    get waits(): Wait[] {
+      return [...waits(), ...waitsIn([...asking(), ...announcing()])];
+    },
+    get lookAgain(): boolean {
+      return (
+        hasSteps(true) || (reach !== 'requests' && waits().some(({ until, doubtful }) => doubtful ?? until === 'soon'))
+      );
+    },
+    get moreReady(): boolean {
+      return hasSteps(false);
+    },
   };
 }

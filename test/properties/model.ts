@@ -1,6 +1,6 @@
 import { parseConfig } from '../../src/core/config/config.js';
 import { keyOf } from '../../src/core/control/refusals.js';
-import { decideNext } from '../../src/core/decide.js';
+import { type Decision, decideNext } from '../../src/core/decide.js';
 import type { Effect, Wait } from '../../src/core/effects.js';
 import { apply } from '../../src/core/ledger/entries.js';
 import type { Saved } from '../../src/core/ledger/item.js';
@@ -10,7 +10,7 @@ import type { Snapshot } from '../../src/core/snapshot.js';
 import type { Issue } from '../../src/core/spec/issue.js';
 import { parseBody } from '../../src/core/spec/markdown.js';
 import { readTracePlan } from '../../src/core/spec/trace-plan.js';
-import { type Epic, type Feature, unitsOf } from '../../src/core/spec/tree.js';
+import { type Epic, type Feature, locate } from '../../src/core/spec/tree.js';
 import { VERIFY_STATUS } from '../../src/core/stack/pull.js';
 import { after, SECOND } from '../../src/core/time.js';
 import type { Ending, Result } from '../../src/core/work/result.js';
@@ -52,13 +52,17 @@ export class Model {
     return this.epics[0];
   }
 
-  /** Decides and executes until nothing is left to do. */
   tick(): Wait[] {
+    return this.converge().waits;
+  }
+
+  /** Decides and executes until nothing is left to do. */
+  protected converge(): Decision {
     const done = new Set<string>();
     for (let round = 0; round < 500; round++) {
       const decision = decideNext(this.snapshot(), done);
       const { steps } = decision;
-      if (steps.length === 0) return decision.waits;
+      if (steps.length === 0) return decision;
       for (const effect of steps.flatMap(({ effects }) => effects)) this.perform(effect);
       for (const step of steps) done.add(keyOf(step));
     }
@@ -155,9 +159,12 @@ export class Model {
 
   /** Changes an issue wherever it appears: as a unit, as a child and as a blocker. */
   private update(number: number, change: (issue: Issue) => Partial<Feature>): void {
-    const changed = change(unitsOf(this.epic).find((unit) => unit.number === number) ?? this.epic);
+    const { feature: own, trace } = locate(this.epics, number) ?? {};
+    const changed = change(trace ?? own ?? this.epic);
     const isLinked = (issue: Issue): boolean =>
-      issue.number === number || issue.blockers.some((one) => one.number === number) || issue.children.some(isLinked);
+      issue.number === number ||
+      (changed.state && issue.blockers.some((one) => one.number === number)) ||
+      issue.children.some(isLinked);
     const renew = <T extends Issue>(issue: T): T =>
       !isLinked(issue)
         ? issue

@@ -48,10 +48,10 @@ export function cycleRun(owner: Owner, did: readonly string[], from: Instant, at
 /** Our pull requests that have merged, though the engine did not merge them. */
 export function* countMergesByHand(snapshot: Snapshot): Generator<Step> {
   const { ledger, ended, now } = snapshot;
+  const since = after(now, -DAY);
   const ours = new Set(Object.values(ledger.items).map(({ branch }) => branch));
-  for (const { number, branch, mergedAt } of ended) {
-    const recent = mergedAt !== undefined && after(mergedAt, DAY) > now;
-    if (recent && ours.has(branch) && !ledger.history?.counted?.includes(keyOf('mergedByHand', number)))
+  for (const { number, branch, mergedAt = '' } of ended) {
+    if (mergedAt > since && ours.has(branch) && !ledger.history?.counted?.includes(keyOf('mergedByHand', number)))
       yield step(undefined, undefined, counted(snapshot, 'mergedByHand', number));
   }
 }

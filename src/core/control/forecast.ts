@@ -1,7 +1,9 @@
+import type { Engine } from '../config/config.js';
 import { holdSize } from '../budget/budget.js';
 import { total, type Usage } from '../ledger/ledger.js';
+import { remembered } from '../remember.js';
 import { classify } from '../risk/diff.js';
-import { highest, reviewLabel, type Tolerance } from '../risk/levels.js';
+import { highest, reviewLabel, type Risk, type Tolerance } from '../risk/levels.js';
 import { allows } from '../risk/matrix.js';
 import { riskOf, whyHumanOnly } from '../risk/pull-risk.js';
 import { isLabelledBuilt } from '../schedule/standing.js';
@@ -64,14 +66,17 @@ export function costOf(snapshot: Snapshot, epic: Epic): Cost {
   };
 }
 
+const riskOfAreas = remembered((rules: Engine['risk_rules']) =>
+  remembered((paths: readonly string[]): Risk => classify({ paths }, rules)?.risk ?? 'low'),
+);
+
 /** It goes by the labels and files that the issues declare. A diff may yet raise a pull request's risk. */
 export function mergingOf(snapshot: Snapshot, epic: Epic, tolerance: Tolerance): Merging {
   const { rules, config } = snapshot;
   const whyWaits = (behind: readonly (Epic | Feature | Trace)[], reviewed: boolean): string | undefined => {
     const labels = behind.flatMap((issue) => issue.labels);
-    const paths = behind.flatMap((issue) => ('buildsOn' in issue ? issue.areas : []));
-    const shown = classify({ paths }, config.engine.risk_rules)?.risk ?? 'low';
-    const [label, risk] = [reviewLabel(labels), highest([riskOf(snapshot, labels), shown])];
+    const shown = behind.map((issue) => ('buildsOn' in issue ? riskOfAreas(config.engine.risk_rules)(issue.areas) : 'low'));
+    const [label, risk] = [reviewLabel(labels), highest([riskOf(snapshot, labels), ...shown])];
     if (label) return `it is labelled ${quote(label)}`;
     if (!allows(tolerance, 'merging', risk)) return `its risk is \`${risk}\`, above the tolerance`;
     return reviewed && rules.approvals > 0 ? `it needs ${count(rules.approvals, 'approving review')}` : undefined;

@@ -1,6 +1,7 @@
 import { askPerson, type Move, record, type Step, step, waitFor } from '../effects.js';
 import type { Failure } from '../failure.js';
 import type { Entry } from '../ledger/entries.js';
+import { remembered } from '../remember.js';
 import type { Snapshot } from '../snapshot.js';
 import { digest } from '../text.js';
 import { after, HOUR, SECOND } from '../time.js';
@@ -8,9 +9,9 @@ import { after, HOUR, SECOND } from '../time.js';
 const BRIEF_TRIES = 3;
 
 /** A step is known by its last write: those before it may already have been made. */
-export function keyOf({ effects }: Step): string {
-  return digest(effects.findLast(({ kind }) => kind !== 'record') ?? effects);
-}
+export const keyOf = remembered(({ effects }: Step): string =>
+  digest(effects.findLast(({ kind }) => kind !== 'record') ?? effects),
+);
 
 /** Remembers a refusal, so that later ticks explain it instead of repeating it. */
 export function refusalOf({ ledger, identity, now }: Snapshot, refused: Step, { kind, message, fix }: Failure): Entry {

@@ -1,23 +1,27 @@
 import { type Doubt, note } from '../effects.js';
 import { partition } from '../preflight/partition.js';
+import { remembered } from '../remember.js';
 import type { Snapshot } from '../snapshot.js';
 import { scenariosOf } from '../spec/claims.js';
-import { type Feature, locate } from '../spec/tree.js';
+import { type Feature, locate, type Trace } from '../spec/tree.js';
 import type { Stack } from '../stack/chain.js';
 import { digest } from '../text.js';
 import { keepAnswer } from './answers.js';
 
+const stepsIn = remembered((feature: Feature) =>
+  remembered((trace: Trace): string =>
+    digest(
+      scenariosOf(feature, trace)
+        .map(({ steps }) => steps)
+        .sort(),
+    ).slice(0, 10),
+  ),
+);
+
 /** A digest of the steps that a Trace is to build, which layout does not change. */
 export function stepsOf({ epics }: Snapshot, issue: number): string | undefined {
   const at = locate(epics, issue);
-  return (
-    at?.trace &&
-    digest(
-      scenariosOf(at.feature, at.trace)
-        .map(({ steps }) => steps)
-        .sort(),
-    ).slice(0, 10)
-  );
+  return at?.trace && stepsIn(at.feature)(at.trace);
 }
 
 /** Whether a Trace's scenarios have changed since its agent read them. */
@@ -43,10 +47,10 @@ export function driftDoubt(snapshot: Snapshot, epic: number, issue: number, pull
 }
 
 /** A sentence for each scenario that no Trace claims. Dropping a Trace is a decision about its scenarios too. */
-export function unclaimedIn(feature: Feature): string[] {
+export const unclaimedIn = remembered((feature: Feature): readonly string[] => {
   const traces = feature.traces.map((trace) => ({ ...trace, state: 'done' as const }));
   return [...partition({ ...feature, traces })].map(({ message }) => message);
-}
+});
 
 /** Asks before finishing a Feature without a scenario that has appeared since its plan was approved. */
 export function unbuiltDoubts({ snapshot: { ledger }, epic, feature }: Stack): Doubt[] {

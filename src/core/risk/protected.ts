@@ -22,12 +22,14 @@ const CREDENTIALS = [
 /** A file or link in place of one of these folders would replace what is protected inside it. */
 const PARENTS = ['.github', '.agentic'];
 
-const matcherFor = remembered((added: readonly string[]) =>
-  pathMatcher([...INSTRUCTIONS, ...POLICY, ...CREDENTIALS, ...added]),
-);
+const finderFor = remembered((added: readonly string[]) => {
+  const matches = pathMatcher([...INSTRUCTIONS, ...POLICY, ...CREDENTIALS, ...added]);
+  return remembered((paths: readonly string[]) =>
+    paths.filter((path) => matches(path) || PARENTS.includes(path.toLowerCase())),
+  );
+});
 
 /** The paths that only a person may change. A pattern that matches a folder protects all that is in it. */
 export function protectedAmong(paths: readonly string[], added: readonly string[]): string[] {
-  const matches = matcherFor(added);
-  return paths.filter((path) => matches(path) || PARENTS.includes(path.toLowerCase()));
+  return paths.length > 0 ? finderFor(added)(paths) : [];
 }

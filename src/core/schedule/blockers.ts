@@ -1,3 +1,4 @@
+import { remembered } from '../remember.js';
 import type { Link } from '../spec/issue.js';
 import { type Epic, type Feature, linkTo, outsideBlockers, unitsOf } from '../spec/tree.js';
 
@@ -12,21 +13,24 @@ export function rootNumbers({ number, lone }: Epic): number[] {
   return lone?.epic ? [number, lone.epic.number] : [number];
 }
 
+const blocks = (from: number, links: readonly Link[]): Block[] => links.map((link) => ({ from, link }));
+
+/** The open Traces that name anything to wait for. */
+const linkedIn = remembered(({ traces }: Feature) =>
+  traces.filter(({ state, blockers, buildsOn }) => state === 'open' && blockers.length + buildsOn.length > 0),
+);
+const byNumber = remembered((epic: Epic) => new Map(unitsOf(epic).map((unit) => [unit.number, unit])));
+
 /** Every unresolved link that leaves a Feature: its own, its Epic's, and its open Traces'. */
 export function blocksOf(epic: Epic, feature: Feature): Block[] {
-  const own = new Set(feature.traces.map(({ number }) => number));
-  const units = new Map(unitsOf(epic).map((unit) => [unit.number, unit]));
-  const blocks = (from: number, links: readonly Link[]): Block[] => links.map((link) => ({ from, link }));
   return [
     ...blocks(epic.lone?.epic?.number ?? epic.number, outsideBlockers(epic)),
     ...blocks(feature.number, feature.blockers),
-    ...feature.traces
-      .filter(({ state }) => state === 'open')
-      .flatMap(({ number, blockers, buildsOn }) => {
-        const builtOn = buildsOn.filter((other) => other !== feature.number).flatMap((other) => units.get(other) ?? []);
-        return blocks(number, [...blockers, ...builtOn.map(linkTo)]);
-      }),
-  ].filter(({ link }) => link.state !== 'done' && !own.has(link.number ?? 0));
+    ...linkedIn(feature).flatMap(({ number, blockers, buildsOn }) => {
+      const builtOn = buildsOn.filter((other) => other !== feature.number).flatMap((other) => byNumber(epic).get(other) ?? []);
+      return blocks(number, [...blockers, ...builtOn.map(linkTo)]);
+    }),
+  ].filter(({ link }) => link.state !== 'done' && !feature.traces.some(({ number }) => number === link.number));
 }
 
 /** What must be complete before a Feature starts. */

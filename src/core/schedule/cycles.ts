@@ -49,8 +49,7 @@ function loopFrom(start: number, edges: ReadonlyMap<number, Edge[]>, taken: Read
   return undefined;
 }
 
-/** Cycles through an Epic's Features or Traces, which may lead through the other `epics`. No issue is in two. */
-export function loopsOf(epic: Epic, epics: readonly Epic[]): Edge[][] {
+function findLoops(epic: Epic, epics: readonly Epic[]): Edge[][] {
   const edges = edgesOf(epics.includes(epic) ? epics : [...epics, epic]);
   const taken = new Set<number>();
   return epic.features
@@ -60,6 +59,13 @@ export function loopsOf(epic: Epic, epics: readonly Epic[]): Edge[][] {
       for (const { from } of loop ?? []) taken.add(from);
       return loop ? [loop] : [];
     });
+}
+
+const loopsAmong = remembered((epics: readonly Epic[]) => remembered((epic: Epic) => findLoops(epic, epics)));
+
+/** Cycles through an Epic's Features or Traces, which may lead through the other `epics`. No issue is in two. */
+export function loopsOf(epic: Epic, epics: readonly Epic[]): Edge[][] {
+  return loopsAmong(epics)(epic);
 }
 
 /** Each cycle as its path. */

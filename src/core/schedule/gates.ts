@@ -1,10 +1,12 @@
 import { isUnapproved } from '../control/approval.js';
 import { askPerson, type Wait, waitFor } from '../effects.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { remembered } from '../remember.js';
 import { needsReading } from '../review/versions.js';
 import { whyHumanOnly } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
 import { overlap } from '../spec/areas.js';
-import type { Issue } from '../spec/issue.js';
+import type { Issue, Link } from '../spec/issue.js';
 import { type Epic, type Feature, unitsOf } from '../spec/tree.js';
 import type { Stack } from '../stack/chain.js';
 import { endedPullOf, openPullOf } from '../stack/progress.js';
@@ -30,10 +32,12 @@ export function whyEpicWaits(snapshot: Snapshot, epic: Epic): Wait | undefined {
   );
 }
 
+const heldIssues = remembered((holds: Ledger['holds']) => new Set(Object.values(holds).map(({ issue }) => issue)));
+
 export function hasStarted(snapshot: Snapshot, { traces }: Feature): boolean {
   return traces.some(({ number, state }) => {
     const { attempts = 0, branch } = snapshot.ledger.items[number] ?? {};
-    const held = Object.values(snapshot.ledger.holds).some(({ issue }) => issue === number);
+    const held = heldIssues(snapshot.ledger.holds).has(number);
     return (
       state === 'done' ||
       held ||
@@ -52,8 +56,8 @@ export function whyFeatureWaits({ snapshot, epic, feature }: Stack, busy: readon
   const blockers = blockersOf(epic, feature);
   if (blockers.length > 0) {
     const reason = `it is blocked by ${list(blockers.map(({ name }) => name))}`;
-    const ours = new Set(snapshot.epics.flatMap(unitsOf).map((unit) => unit.number));
-    const building = blockers.every((link) => link.state === 'open' && ours.has(link.number ?? 0));
+    const isOurs = (link: Link): boolean => snapshot.epics.some((one) => unitsOf(one).some((unit) => unit.number === link.number));
+    const building = blockers.every((link) => link.state === 'open' && isOurs(link));
     return building
       ? waitFor('event', number, reason)
       : askPerson(number, reason, 'Close each blocker as completed, or remove the link.');

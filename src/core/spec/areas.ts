@@ -1,5 +1,6 @@
 import type { Token } from 'marked';
 import picomatch from 'picomatch';
+import { remembered } from '../remember.js';
 import { entries, section } from './markdown.js';
 
 export const EXTENSION = /\.[a-z]\w*$/i;
@@ -84,7 +85,9 @@ export function sharedArea(a: readonly string[], b: readonly string[]): string |
   return a.find((one) => b.some((other) => touches(one.toLowerCase(), other.toLowerCase())));
 }
 
+const areShared = remembered((a: readonly string[]) => remembered((b: readonly string[]) => sharedArea(a, b) !== undefined));
+
 /** Whether two sets of areas may share a file. No areas at all may mean any file. */
 export function overlap(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === 0 || b.length === 0 || sharedArea(a, b) !== undefined;
+  return a.length === 0 || b.length === 0 || areShared(a)(b);
 }

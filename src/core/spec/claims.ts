@@ -1,3 +1,4 @@
+import { remembered } from '../remember.js';
 import type { Scenario } from './scenarios.js';
 import { storiesMeant } from './stories.js';
 import type { Feature, Trace } from './tree.js';
@@ -19,9 +20,9 @@ export function groupBy<T, Key>(all: readonly T[], keyOf: (one: T) => Key): Map<
   return groups;
 }
 
-function byName(scenarios: readonly Scenario[]): Map<string, Scenario[]> {
-  return groupBy(scenarios, ({ name }) => nameKey(name));
-}
+const scenarioKey = remembered(({ name }: Scenario): string => nameKey(name));
+const byName = remembered((scenarios: readonly Scenario[]) => groupBy(scenarios, scenarioKey));
+const namesIn = remembered((claims: readonly string[]) => new Map(claims.map((name) => [nameKey(name), name])));
 
 /** Each Trace's claims, once each. Two stories may use one name, so a Trace's own story is looked in first. */
 export function claimsOf(feature: Feature, traces: readonly Trace[]): Claim[] {
@@ -30,8 +31,7 @@ export function claimsOf(feature: Feature, traces: readonly Trace[]): Claim[] {
     const near = byName(
       trace.task ? trace.own.scenarios : storiesMeant(feature.stories, trace.story).flatMap((story) => story.scenarios),
     );
-    const names = new Map(trace.claims.map((name) => [nameKey(name), name]));
-    return [...names].map(([key, name]) => ({ trace, name, scenarios: near.get(key) ?? anywhere.get(key) ?? [] }));
+    return [...namesIn(trace.claims)].map(([key, name]) => ({ trace, name, scenarios: near.get(key) ?? anywhere.get(key) ?? [] }));
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Token } from 'marked';
 import type { Delivery } from '../config/config.js';
+import { remembered } from '../remember.js';
 import { type Feature, readFeature } from './feature.js';
 import { type Issue, kindOf, type Link } from './issue.js';
 import { readBreakdown } from './links.js';
@@ -58,6 +59,7 @@ export function readEpic(issue: Issue, delivery: Delivery): Epic {
 
 /** An Epic's blockers, but for its own children: that they come first is no reason for them to wait. */
 export function outsideBlockers({ blockers, children }: Issue): Link[] {
+  if (blockers.length === 0) return [];
   const inside = new Set(children.flatMap((child) => [child, ...child.children]).map(({ number }) => number));
   return blockers.filter(({ number }) => !inside.has(number ?? 0));
 }
@@ -76,10 +78,11 @@ export function readLoneFeature(issue: Issue, epic: Issue | undefined, delivery:
 }
 
 /** An Epic, its Features and their Traces. */
-export function unitsOf(epic: Epic): Issue[] {
-  const features = epic.features.flatMap((feature) => [feature, ...feature.traces]);
-  return epic.lone ? features : [epic, ...features];
-}
+export const unitsOf = remembered((epic: Epic): readonly Issue[] => {
+  const units: Issue[] = epic.lone ? [] : [epic];
+  for (const feature of epic.features) units.push(feature, ...feature.traces);
+  return units;
+});
 
 /** Every child of an issue, whatever its kind and repository. */
 export function childrenOf(issue: Issue): Link[] {

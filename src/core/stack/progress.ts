@@ -1,24 +1,37 @@
+import type { Ledger } from '../ledger/ledger.js';
+import { remembered } from '../remember.js';
 import type { Snapshot } from '../snapshot.js';
+import { groupBy } from '../spec/claims.js';
 import { type Branch, issueOfBranch } from './branches.js';
 import type { EndedPull, OpenPull } from './pull.js';
 
+const openByIssue = remembered((open: OpenPull[]) => groupBy(open, ({ branch }) => issueOfBranch(branch)));
+const endedByIssue = remembered((ended: EndedPull[]) => groupBy(ended, ({ branch }) => issueOfBranch(branch)));
+const branchesByIssue = remembered((branches: Branch[]) => groupBy(branches, ({ name }) => issueOfBranch(name)));
+const provedTrees = remembered((items: Ledger['items']) => {
+  const trees = new Set<string>();
+  for (const { passed = [] } of Object.values(items)) for (const tree of passed) trees.add(tree);
+  return trees;
+});
+
 export function openPullOf({ open }: Snapshot, issue: number): OpenPull | undefined {
-  return open.find(({ branch }) => issueOfBranch(branch) === issue);
+  return openByIssue(open).get(issue)?.[0];
 }
 
 /** An issue's last merged or closed pull request, unless it has an open one or newer work. */
 export function endedPullOf(snapshot: Snapshot, issue: number): EndedPull | undefined {
-  const pull = snapshot.ended.findLast(({ branch }) => issueOfBranch(branch) === issue);
+  const pull = endedByIssue(snapshot.ended).get(issue)?.at(-1);
+  if (!pull) return undefined;
   const { saved, superseded } = snapshot.ledger.items[issue] ?? {};
-  const newer = saved && !saved.replaces && saved.head !== pull?.head;
-  return newer || superseded === pull?.number || openPullOf(snapshot, issue) ? undefined : pull;
+  const newer = saved && !saved.replaces && saved.head !== pull.head;
+  return newer || superseded === pull.number || openPullOf(snapshot, issue) ? undefined : pull;
 }
 
 export function branchOf({ branches, ledger }: Snapshot, issue: number): Branch | undefined {
-  const own = branches.filter(
-    ({ name, oid }) => issueOfBranch(name) === issue && oid !== ledger.items[issue]?.discarded,
-  );
-  return own.find(({ name }) => name === ledger.items[issue]?.branch) ?? own[0];
+  const own = branchesByIssue(branches)
+    .get(issue)
+    ?.filter(({ oid }) => oid !== ledger.items[issue]?.discarded);
+  return own?.find(({ name }) => name === ledger.items[issue]?.branch) ?? own?.[0];
 }
 
 /** The branch that a merged pull request's commits have reached. One merged into a base that had itself merged is stuck there. */
@@ -46,7 +59,7 @@ export function mergedInto(snapshot: Snapshot, issue: number): string | undefine
 
 /** Whether the engine saw the tests pass on a tree. Evidence belongs to the tree, whichever item earned it. */
 export function isProved({ ledger }: Snapshot, tree: string): boolean {
-  return Object.values(ledger.items).some(({ passed }) => passed?.includes(tree));
+  return provedTrees(ledger.items).has(tree);
 }
 
 /** Why a tree fell short, if it did. */

@@ -25,7 +25,7 @@ const known = new Map<string, 'tick' | 'wake' | undefined>();
 
 /** The job that the shipped workflow's own conditions start for something that the engine or CI did. */
 export function jobAfter(event: keyof typeof EVENTS, base = ''): 'tick' | 'wake' | undefined {
-  const key = `${event} ${base}`;
+  const key = `${event} ${base.replace(/\d+/g, '')}`;
   const starts = (job: string) =>
     holds(jobAt(AUTONOMY, job).if, { github: { ...EVENTS[event](base), repository }, vars: {} });
   if (!known.has(key)) known.set(key, (['tick', 'wake'] as const).find(starts));

@@ -1,10 +1,14 @@
 import type { Effect } from '../../../src/core/effects.js';
 import type { Hold } from '../../../src/core/ledger/ledger.js';
+import type { Snapshot } from '../../../src/core/snapshot.js';
 import type { Epic } from '../../../src/core/spec/tree.js';
+import { issueOfBranch } from '../../../src/core/stack/branches.js';
+import { present } from '../../fixtures/present.js';
 import { CONFIG, Model } from '../../properties/model.js';
 import { agentMinutes, CI, TESTS, type TimedFeature, type TimedTrace, tracesOf } from './epics.js';
 import { jobAfter, purposeOf } from './events.js';
 import { Fleet, type Outcome, type Purpose } from './fleet.js';
+import { Focus } from './focus.js';
 import { RateLimits } from './rate-limits.js';
 
 export interface Setting {
@@ -31,6 +35,7 @@ export class Modelled extends Model {
   /** The Features, in the order that they closed. */
   readonly landed: number[] = [];
   private readonly fleet: Fleet;
+  private readonly focus?: Focus;
   private readonly limits?: RateLimits;
   private readonly traces: Map<number, TimedTrace>;
   private readonly checked = new Set<string>();
@@ -41,6 +46,7 @@ export class Modelled extends Model {
   constructor(features: TimedFeature[], epic: Epic, setting: Setting) {
     super(epic, configOf(setting), !setting.plainChains);
     this.fleet = new Fleet(setting.runners);
+    this.focus = setting.parallel ? undefined : new Focus(epic);
     this.limits = setting.rateLimits ? new RateLimits() : undefined;
     this.traces = tracesOf(features);
   }
@@ -56,7 +62,8 @@ export class Modelled extends Model {
     const { fleet } = this;
     const run = (): number => {
       const effects: Effect[] = (this.effects = []);
-      this.tick();
+      this.converge();
+      this.focus?.rest();
       const stall = this.limits?.stall(fleet.now, effects, Object.keys(this.ledger.holds).length) ?? 0;
       fleet.after(stall, () => {
         for (const effect of effects) this.follow(effect);
@@ -65,6 +72,10 @@ export class Modelled extends Model {
       return stall;
     };
     fleet.tick({ purpose, run });
+  }
+
+  override snapshot(): Snapshot {
+    return this.focus?.on(super.snapshot()) ?? super.snapshot();
   }
 
   protected override perform(effect: Effect): void {
@@ -108,6 +119,7 @@ export class Modelled extends Model {
         fleet.after(CI, () => {
           end();
           repository.report(oid, { name: 'build', state: 'passed' });
+          this.focus?.stir(present(issueOfBranch(branch)));
           this.raise('ci');
         }),
       );
@@ -121,6 +133,7 @@ export class Modelled extends Model {
     const says = kind === 'reaim' ? { message: 'It fits.' } : { revealed: traces.get(issue)?.reaim ? ['News.'] : [] };
     fleet.job(purpose, (end) =>
       fleet.after(agentMinutes(traces, hold) + (kind === 'reaim' ? 0 : TESTS), () => {
+        this.focus?.stir(issue);
         this.finish(hold, kind === 'verify' ? {} : says);
         end();
         this.wake(purpose);

@@ -1,0 +1,54 @@
+import type { Snapshot } from '../../../src/core/snapshot.js';
+import type { Epic, Feature } from '../../../src/core/spec/tree.js';
+import { issueOfBranch } from '../../../src/core/stack/branches.js';
+import { present } from '../../fixtures/present.js';
+
+/**
+ * Leaves out of a snapshot the Features to which nothing has happened since the last tick, which makes an Epic many
+ * times cheaper to play. With no limit on work, Features meet only at the target, so a tick in which one of them is
+ * being delivered sees them all. epic-time.test.ts holds that this changes no outcome.
+ */
+export class Focus {
+  private readonly featureOf = new Map<number, number>();
+  /** None stands for all. */
+  private stirred?: Set<number>;
+  private narrowed?: { whole: Epic; epics: Epic[] };
+
+  constructor({ features }: Epic) {
+    for (const feature of features)
+      for (const { number } of [feature, ...feature.traces]) this.featureOf.set(number, feature.number);
+  }
+
+  stir(issue: number): void {
+    this.stirred?.add(present(this.featureOf.get(issue)));
+  }
+
+  /** After a tick. */
+  rest(): void {
+    [this.stirred, this.narrowed] = [new Set(), undefined];
+  }
+
+  on(snapshot: Snapshot): Snapshot {
+    const { stirred } = this;
+    if (!stirred) return snapshot;
+    const whole = present(snapshot.epics[0]);
+    const isShown = (issue = 0): boolean => stirred.has(this.featureOf.get(issue) ?? 0);
+    const features = whole.features.filter(({ number }) => stirred.has(number));
+    const ended = snapshot.ended.filter(({ branch }) => isShown(issueOfBranch(branch)));
+    const isDelivering = ({ traces, state }: Feature): boolean =>
+      state !== 'open' || traces.every(({ number }) => ended.some(({ branch }) => issueOfBranch(branch) === number));
+    if (features.some(isDelivering)) {
+      this.stirred = undefined;
+      return snapshot;
+    }
+    if (this.narrowed?.whole !== whole) this.narrowed = { whole, epics: [{ ...whole, features }] };
+    const items = Object.entries(snapshot.ledger.items).filter(([issue]) => isShown(Number(issue)));
+    return {
+      ...snapshot,
+      epics: this.narrowed.epics,
+      ledger: { ...snapshot.ledger, items: Object.fromEntries(items) },
+      open: snapshot.open.filter(({ branch }) => isShown(issueOfBranch(branch))),
+      ended,
+    };
+  }
+}
