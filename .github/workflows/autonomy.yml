@@ -175,8 +175,11 @@ jobs:
 
   wake:
     # A fork's token cannot dispatch. Of labels only the knob's matter, and not the risk that the engine shows on its own.
+    # Nor does the App's own merge into a feature branch: the tick that made it went on from there.
     if: >-
       startsWith(github.event_name, 'pull_request')
+      && !(github.event.action == 'closed' && startsWith(github.event.pull_request.base.ref, 'feature/')
+        && github.event.sender.type == 'Bot' && github.event.sender.login == github.event.pull_request.user.login)
       && github.event.pull_request.head.repo.full_name == github.repository
       && (github.event.label.name == 'auto-merge'
         || (!github.event.label

@@ -58,13 +58,18 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
     allowed(moves).flatMap((move) =>
       move.is === 'doubt' ? waitOf(snapshot.ledger, move) : move.is === 'wait' ? move : [],
     );
-  const waits = lazily(() => waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering(), ...admitting(), ...iterating]));
+  const waits = lazily(() =>
+    waitsIn([...whyNoDashboard(snapshot), ...settling, ...delivering(), ...admitting(), ...iterating]),
+  );
   const announcing = lazily(() => [...announce(snapshot, waits())]);
 
   const stages = [
     { moves: () => intake(snapshot, snapshot.commands.length > 0 ? doubts() : []), reached: true },
     { moves: () => ownDraft(snapshot, settling), reached: true },
-    { moves: () => settling, reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined || iterating.length > 0 },
+    {
+      moves: () => settling,
+      reached: reach !== 'requests' || snapshot.run.maxSteps !== undefined || iterating.length > 0,
+    },
     { moves: () => iterating, reached: true },
     { moves: delivering, reached: reach !== 'requests' },
     { moves: admitting, reached: reach === 'admit' },
@@ -74,7 +79,10 @@ export function decideNext(snapshot: Snapshot, done: ReadonlySet<string>): Decis
       moves: () => dropStaleRefusals(snapshot, [...settling, ...delivering(), ...asking(), ...announcing()]),
       reached: reach !== 'requests',
     },
-  ].map(({ moves, reached }) => ({ steps: lazily(() => allowed(moves()).filter((move) => move.is === 'step')), reached }));
+  ].map(({ moves, reached }) => ({
+    steps: lazily(() => allowed(moves()).filter((move) => move.is === 'step')),
+    reached,
+  }));
 
   const fresh = (steps: readonly Step[]): Step[] => oneLandingPerBranch(steps).filter((one) => !done.has(keyOf(one)));
   const hasSteps = (isReached: boolean): boolean =>

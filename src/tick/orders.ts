@@ -2,20 +2,14 @@ import { dollarsBind } from '../core/budget/budget.js';
 import type { Step } from '../core/effects.js';
 import type { Hold } from '../core/ledger/ledger.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { nameKey } from '../core/spec/scenarios.js';
-import { type Feature, locate, type Trace } from '../core/spec/tree.js';
+import { locate, type Trace } from '../core/spec/tree.js';
 import { openPullOf } from '../core/stack/progress.js';
 import type { Errand } from '../core/work/errand.js';
+import { claimsOf, lineOf } from '../core/work/line.js';
 import { isSoundBase } from '../core/work/obstacles.js';
-import type { Claims, Order } from '../core/work/order.js';
+import type { Order } from '../core/work/order.js';
 import { reaimBrief, reviewBrief } from '../report/advice.js';
 import { buildBrief, featureBrief } from '../report/brief.js';
-
-function claimsOf(feature: Feature, { claims }: Trace): Claims {
-  const own = new Set(claims.map(nameKey));
-  const names = feature.scenarios.map(({ name }) => name);
-  return { scenarios: claims, otherScenarios: names.filter((name) => !own.has(nameKey(name))) };
-}
 
 /** Where a Trace's change starts, if it has yet to be proved against that. A verified one is only tested again. */
 function sinceOf(snapshot: Snapshot, { issue, base }: Hold, { labels }: Trace): string | undefined {
@@ -53,10 +47,12 @@ function orderFor(snapshot: Snapshot, hold: Hold, errand: Errand | undefined): O
   }
   if (!epic || !feature || !trace) return order;
   const claims = claimsOf(feature, trace);
-  if (hold.kind === 'verify') return { ...order, claims, since: sinceOf(snapshot, hold, trace) };
+  const line = lineOf(snapshot, hold);
+  if (hold.kind === 'verify') return { ...order, claims, line, since: sinceOf(snapshot, hold, trace) };
   return {
     ...order,
     claims,
+    line,
     brief: buildBrief(epic, feature, trace, ledger),
     soundBase: isSoundBase(snapshot, hold.base),
     carry: hold.kind === 'repair' ? ledger.items[hold.issue]?.saved?.head : undefined,

@@ -23,7 +23,10 @@ import type { Session } from './session.js';
 import { type Site, sourceOf } from './site.js';
 import type { Workshop } from './workshop.js';
 
-export type Findings = Pick<Result, 'base' | 'tree' | 'evidence' | 'blocked' | 'revealed' | 'message'>;
+export type Findings = Pick<
+  Result,
+  'base' | 'tree' | 'evidence' | 'rebased' | 'followers' | 'blocked' | 'revealed' | 'message'
+>;
 
 /** Bundles what the agent has left, however its passes ended, and returns what is wrong with it beyond its tests. */
 async function handIn(

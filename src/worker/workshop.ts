@@ -43,8 +43,8 @@ export class Workshop implements Bench {
     return folder;
   }
 
-  /** Removes every checkout but one, since each may hold all of a project's dependencies. */
-  async sweep(kept: string): Promise<void> {
+  /** Removes every checkout but `kept`, since each may hold all of a project's dependencies. */
+  async sweep(kept?: string): Promise<void> {
     const others = [...this.checkouts].filter((folder) => folder !== kept);
     for (const folder of others) this.checkouts.delete(folder);
     const folders = [...others, ...others.map(homeOf)];

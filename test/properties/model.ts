@@ -5,6 +5,7 @@ import type { Effect, Wait } from '../../src/core/effects.js';
 import { apply } from '../../src/core/ledger/entries.js';
 import type { Saved } from '../../src/core/ledger/item.js';
 import { emptyLedger, type Hold } from '../../src/core/ledger/ledger.js';
+import type { Evidence } from '../../src/core/proof/evidence.js';
 import { applyEdits } from '../../src/core/reaim/edit.js';
 import type { Snapshot } from '../../src/core/snapshot.js';
 import type { Issue } from '../../src/core/spec/issue.js';
@@ -25,6 +26,11 @@ export const CONFIG = parseConfig(
     engine: { agent: { command: 'build' }, test: 'test', checks: ['build'], review_spec: false },
   }),
 );
+
+export function passing(tree: string, claims: string[] = []): Evidence {
+  const scenarios = claims.map((scenario) => ({ scenario }) as Evidence['scenarios'][number]);
+  return { tree, passed: true, detail: '', signature: '', scenarios, flaky: false, flakes: [], problems: [] };
+}
 
 /** The world of one approved Epic, in memory. It carries out the effects of `decideNext`, and ignores those that no decision sees. */
 export class Model {
@@ -60,10 +66,11 @@ export class Model {
   protected converge(): Decision {
     const done = new Set<string>();
     for (let round = 0; round < 500; round++) {
-      const decision = decideNext(this.snapshot(), done);
+      const snapshot = this.snapshot();
+      const decision = decideNext(snapshot, done);
       const { steps } = decision;
       if (steps.length === 0) return decision;
-      for (const effect of steps.flatMap(({ effects }) => effects)) this.perform(effect);
+      for (const effect of steps.flatMap(({ effects }) => effects)) this.perform(effect, snapshot);
       for (const step of steps) done.add(keyOf(step));
     }
     throw new Error('The tick never came to rest.');
@@ -83,25 +90,16 @@ export class Model {
     ];
   }
 
-  /** Hands in a hold's work, which passes its tests. `says` is what its agent adds. */
-  finish({ id, kind, issue, base }: Hold, says: Pick<Result, 'revealed' | 'message'> = {}): void {
+  /** Hands in a hold's work, which passes its tests. `says` is what else its result holds. */
+  finish({ id, kind, issue, base }: Hold, says: Partial<Result> = {}): void {
     const before = this.repository.at(base).tree;
     const tree = kind === 'build' ? treeWith(before, issue) : before;
-    const evidence = {
-      tree,
-      passed: true,
-      detail: '',
-      signature: '',
-      scenarios: [],
-      flaky: false,
-      flakes: [],
-      problems: [],
-    };
+    const evidence = passing(tree);
     const result = { format: 1, hold: id, usage: { tokens: 1, usd: 0 }, evidence, ...says } as const;
     this.endings.set(id, { kind: 'result', result, change: kind === 'build' ? { tree, paths: [] } : undefined });
   }
 
-  protected perform(effect: Effect): void {
+  protected perform(effect: Effect, _from: Snapshot): void {
     const { repository } = this;
     const save = (issue: number, saved: Saved) =>
       (this.ledger = apply(this.ledger, { kind: 'item', issue, set: { saved } }));

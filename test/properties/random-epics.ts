@@ -91,7 +91,10 @@ export function written(features: RandomFeature[]): Epic {
         traceBody({ position: index ? 'Deepening' : 'Skeleton', claims: [`Step ${number}`], areas, buildsOn }),
       ),
     );
-    return issue(number, 'feature', featureBody({ plan, delivery, areas: own }), { children, ...blockedBy(...blockers) });
+    return issue(number, 'feature', featureBody({ plan, delivery, areas: own }), {
+      children,
+      ...blockedBy(...blockers),
+    });
   });
   return epicOf(...issues);
 }

@@ -25,7 +25,9 @@ it('builds the Skeleton alone, then #11 and #12 side by side, and stacks them in
 
   await story.work(11);
   await story.tick();
-  expect(story.inFlight).toEqual(['verify 12']);
+  // The worker of #11 has tested #12 on top of it.
+  expect(story.pulls).toEqual(['10 on 2', '11 on 10', '12 on 11']);
+  expect(story.inFlight).toEqual(['build 13']);
 
   await story.run();
   expect(story.pulls).toEqual(['10 on 2', '11 on 10', '12 on 11', '13 on 12']);
@@ -57,11 +59,29 @@ it('rebases #12 onto a sibling that merged while it was building, so that #13 st
 
   await story.work(12);
   await story.tick();
-  expect(story.inFlight).toEqual(['verify 12']);
+  // Its own worker has tested it there.
+  expect(story.inFlight).toEqual(['build 13']);
 
   await story.run();
   expect(story.agentRuns).toEqual(['build 10', 'build 11', 'build 12', 'build 13']);
   await story.expectDelivered();
+});
+
+it('orders a test run for a rebased Trace that no worker saw pass, and pushes nothing that fails it', async () => {
+  const story = await Story.begin({ features: [{ number: 2, traces: [10, 11, 12] }] });
+  const jealous = "if (require('node:fs').existsSync('src/t11.mjs')) throw new Error('not with 11');";
+  story.script(12, `build; echo "${jealous}" > src/jealous.cjs; echo "import './jealous.cjs';" >> src/t12.mjs`);
+  await story.run({ until: () => story.inFlight.includes('build 12') });
+  await story.work(12);
+  await story.tick();
+  await story.work(11);
+  await story.tick();
+  expect(story.inFlight).toEqual(['verify 12']);
+
+  await story.work();
+  await story.tick();
+  expect(story.inFlight).toEqual(['repair 12']);
+  expect(story.github.writer.branches().filter((name) => name.startsWith('trace/12'))).toEqual([]);
 });
 
 it('merges bottom-up only as reviews arrive, and closes issues only once their commits reach the target', async () => {

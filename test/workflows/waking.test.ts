@@ -25,6 +25,19 @@ const pull = (action: string, ref: string, labels: string[], label?: string, sen
   pull_request: { head: { ref, repo: { full_name: from } }, labels: labels.map((name) => ({ name })) },
 });
 
+const merged = (base: string, login: string, type: string) => {
+  const event = pull('closed', 'trace/10-cart', []);
+  const user = { login: type === 'Bot' ? 'plate[bot]' : login };
+  return { ...event, sender: { login, type }, pull_request: { ...event.pull_request, user, base: { ref: base } } };
+};
+
+it("wakes after every merge of ours but the App's own into a feature branch", () => {
+  expect(started('pull_request', merged('feature/2-cart', 'plate[bot]', 'Bot'))).toEqual([]);
+  expect(started('pull_request', merged('main', 'plate[bot]', 'Bot'))).toEqual(['wake']);
+  expect(started('pull_request', merged('feature/2-cart', 'other[bot]', 'Bot'))).toEqual(['wake']);
+  expect(started('pull_request', merged('feature/2-cart', 'holder-of-the-token', 'User'))).toEqual(['wake']);
+});
+
 const ANY_CI: [string, string, object][] = [
   ['a green run on a pull request', 'workflow_run', ci('fix', 'success', 1)],
   ["a green run on a fork's main", 'workflow_run', ci('main', 'success', 0)],

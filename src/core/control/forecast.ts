@@ -75,7 +75,9 @@ export function mergingOf(snapshot: Snapshot, epic: Epic, tolerance: Tolerance):
   const { rules, config } = snapshot;
   const whyWaits = (behind: readonly (Epic | Feature | Trace)[], reviewed: boolean): string | undefined => {
     const labels = behind.flatMap((issue) => issue.labels);
-    const shown = behind.map((issue) => ('buildsOn' in issue ? riskOfAreas(config.engine.risk_rules)(issue.areas) : 'low'));
+    const shown = behind.map((issue) =>
+      'buildsOn' in issue ? riskOfAreas(config.engine.risk_rules)(issue.areas) : 'low',
+    );
     const [label, risk] = [reviewLabel(labels), highest([riskOf(snapshot, labels), ...shown])];
     if (label) return `it is labelled ${quote(label)}`;
     if (!allows(tolerance, 'merging', risk)) return `its risk is \`${risk}\`, above the tolerance`;

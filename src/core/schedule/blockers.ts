@@ -27,7 +27,9 @@ export function blocksOf(epic: Epic, feature: Feature): Block[] {
     ...blocks(epic.lone?.epic?.number ?? epic.number, outsideBlockers(epic)),
     ...blocks(feature.number, feature.blockers),
     ...linkedIn(feature).flatMap(({ number, blockers, buildsOn }) => {
-      const builtOn = buildsOn.filter((other) => other !== feature.number).flatMap((other) => byNumber(epic).get(other) ?? []);
+      const builtOn = buildsOn
+        .filter((other) => other !== feature.number)
+        .flatMap((other) => byNumber(epic).get(other) ?? []);
       return blocks(number, [...blockers, ...builtOn.map(linkTo)]);
     }),
   ].filter(({ link }) => link.state !== 'done' && !feature.traces.some(({ number }) => number === link.number));

@@ -56,7 +56,8 @@ export function whyFeatureWaits({ snapshot, epic, feature }: Stack, busy: readon
   const blockers = blockersOf(epic, feature);
   if (blockers.length > 0) {
     const reason = `it is blocked by ${list(blockers.map(({ name }) => name))}`;
-    const isOurs = (link: Link): boolean => snapshot.epics.some((one) => unitsOf(one).some((unit) => unit.number === link.number));
+    const isOurs = (link: Link): boolean =>
+      snapshot.epics.some((one) => unitsOf(one).some((unit) => unit.number === link.number));
     const building = blockers.every((link) => link.state === 'open' && isOurs(link));
     return building
       ? waitFor('event', number, reason)

@@ -85,7 +85,9 @@ export function sharedArea(a: readonly string[], b: readonly string[]): string |
   return a.find((one) => b.some((other) => touches(one.toLowerCase(), other.toLowerCase())));
 }
 
-const areShared = remembered((a: readonly string[]) => remembered((b: readonly string[]) => sharedArea(a, b) !== undefined));
+const areShared = remembered((a: readonly string[]) =>
+  remembered((b: readonly string[]) => sharedArea(a, b) !== undefined),
+);
 
 /** Whether two sets of areas may share a file. No areas at all may mean any file. */
 export function overlap(a: readonly string[], b: readonly string[]): boolean {

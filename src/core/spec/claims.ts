@@ -31,7 +31,11 @@ export function claimsOf(feature: Feature, traces: readonly Trace[]): Claim[] {
     const near = byName(
       trace.task ? trace.own.scenarios : storiesMeant(feature.stories, trace.story).flatMap((story) => story.scenarios),
     );
-    return [...namesIn(trace.claims)].map(([key, name]) => ({ trace, name, scenarios: near.get(key) ?? anywhere.get(key) ?? [] }));
+    return [...namesIn(trace.claims)].map(([key, name]) => ({
+      trace,
+      name,
+      scenarios: near.get(key) ?? anywhere.get(key) ?? [],
+    }));
   });
 }
 

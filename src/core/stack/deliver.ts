@@ -5,6 +5,7 @@ import { stopOf } from '../risk/tolerance.js';
 import { blockersOf } from '../schedule/blockers.js';
 import { hasStarted, whyEpicWaits, whyFeatureWaits, whyParked, whyUnapproved } from '../schedule/gates.js';
 import { coveringEpic, featuresBuiltBy } from '../schedule/roots.js';
+import { workBehind } from '../schedule/urgency.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Feature, Trace } from '../spec/tree.js';
 import { placeOf, type Stack, stackOf } from './chain.js';
@@ -56,6 +57,9 @@ function* moveOn(snapshot: Snapshot): Generator<Move> {
     const features = wait ? [] : featuresBuiltBy(snapshot, epic);
     stacks.push(...features.map((feature) => stackOf(snapshot, epic, feature)));
   }
+  // The first in this order takes shared files, a free runner and the next turn at the target.
+  const behind = ({ feature }: Stack): number => workBehind(snapshot.epics).get(feature.number) ?? 0;
+  stacks.sort((a, b) => behind(b) - behind(a));
   // A Feature that is itself blocked claims no files, or it and its blocker could wait for each other.
   const busy = stacks
     .filter(({ epic, feature }) => hasStarted(snapshot, feature) && blockersOf(epic, feature).length === 0)

@@ -17,6 +17,15 @@ export interface Claims {
   otherScenarios: string[];
 }
 
+/** A Trace's neighbours in the order of joining. */
+export interface Line {
+  /** The one before it, if that had yet to join. */
+  after?: number;
+  /** The branch that the stack stands on. */
+  root: string;
+  followers: { issue: number; claims: Claims }[];
+}
+
 /** All that a worker needs, fixed by the tick. The worker reads no issue, so no later edit can reach its agent. */
 export interface Order {
   hold: Hold;
@@ -27,6 +36,7 @@ export interface Order {
   dollarsBind: boolean;
   brief: string;
   claims?: Claims;
+  line?: Line;
   /** Whether the tests are already known to pass on the hold's base. */
   soundBase?: boolean;
   /** For a test run: the commit that the change must be proved against. */

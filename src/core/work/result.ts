@@ -12,6 +12,8 @@ export const TRANSCRIPT_FILE = 'transcript.txt';
 /** The one ref in a result's bundle: a commit of the new tree on the hold's base. */
 export const BUNDLE_REF = 'refs/heads/result';
 export const MAX_RESULT_BYTES = 100 * 1024 * 1024;
+/** The most siblings that one worker tests. Its own pull request waits meanwhile. */
+export const MOST_FOLLOWERS = 5;
 
 export interface Result {
   format: 1;
@@ -21,6 +23,9 @@ export interface Result {
   /** The tree in the bundle, if the agent changed anything. */
   tree?: string;
   evidence?: Evidence;
+  /** The tests of its change on a newer top of the stack, and of waiting siblings' saved commits above that. */
+  rebased?: Evidence;
+  followers?: { issue: number; head: string; evidence: Evidence }[];
   /** The tests on the hold's base, where they were run. If they failed, no agent was started. */
   base?: Evidence;
   passes?: number;
@@ -82,6 +87,16 @@ export const readResult = reader<Result>({
     usage: { ...usageSchema, type: ['object', 'null'] },
     tree: shaSchema,
     evidence: evidenceSchema,
+    rebased: evidenceSchema,
+    followers: {
+      type: 'array',
+      maxItems: MOST_FOLLOWERS,
+      items: {
+        type: 'object',
+        required: ['issue', 'head', 'evidence'],
+        properties: { issue: { type: 'integer' }, head: shaSchema, evidence: evidenceSchema },
+      },
+    },
     base: evidenceSchema,
     passes: { type: 'integer', minimum: 0 },
     fault: { type: 'object', required: ['reason', 'fix'], properties: { reason: sentence, fix: sentence } },

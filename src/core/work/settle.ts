@@ -9,6 +9,8 @@ import { locate } from '../spec/tree.js';
 import { list, quote } from '../text.js';
 import { isAdvice } from './advice.js';
 import { settleIteration } from './iteration.js';
+import { extend } from './dossier.js';
+import { noteFollowers } from './line.js';
 import { noteObstacles } from './obstacles.js';
 import type { Change, Ending, Result } from './result.js';
 import { settleErrand } from './settle-errand.js';
@@ -21,12 +23,13 @@ function settle(hold: Hold, usage: Usage | null, attempt: boolean): Effect {
 }
 
 /** Keeps what a Trace's pull request will show. One that is already open has had its say. */
-function file(snapshot: Snapshot, hold: Hold, { usage, passes = 0, evidence }: Result): Effect[] {
+function file(snapshot: Snapshot, hold: Hold, { usage, passes = 0, evidence, rebased }: Result): Effect[] {
   const { id, issue, kind, at } = hold;
   const spent = passes > 0 || (kind !== 'verify' && !usage);
   if (snapshot.open.some(({ branch }) => branch === snapshot.ledger.items[issue]?.branch)) return [];
   const charges = spent ? { [id]: { kind, ...chargeOf(hold, usage), passes, metered: usage !== null } } : {};
-  return spent || evidence ? [{ kind: 'file', issue, at, add: { charges, evidence } }] : [];
+  const add = extend({ charges, evidence }, { charges, evidence: evidence?.passed ? rebased : undefined });
+  return spent || evidence ? [{ kind: 'file', issue, at, add }] : [];
 }
 
 /** The Feature keeps a copy, since a Trace is forgotten once it has merged. */
@@ -119,6 +122,7 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
       (result.usage ? '' : ' Its agent is not metered, so it is charged its hold.'),
     ...(effects.some(({ kind }) => kind === 'handOver') ? [] : file(snapshot, hold, result)),
     ...effects,
+    ...noteFollowers(snapshot, hold, result),
     ...noteRevealed(snapshot, issue, result),
     ...noteObstacles(snapshot, hold, result),
     settle(hold, result.usage, attempt),

@@ -35,14 +35,21 @@ export function shortfallOf({ problems, detail }: Evidence): string {
   return closed + output + (rest.length > 0 ? ` (and ${rest.length} more)` : '');
 }
 
+export function withPassed(earlier: readonly string[] | undefined, ...trees: string[]): string[] {
+  return [...(earlier ?? []).filter((tree) => !trees.includes(tree)), ...trees].slice(-TREES_KEPT);
+}
+
 /** What a result proves about a tree. Evidence for any other tree proves nothing. */
 export function verdict(item: Item | undefined, result: Result, tree: string | undefined): Partial<Item> {
-  const { evidence, problem } = result;
+  const { evidence, problem, rebased } = result;
   const failed = (reason: string): Partial<Item> => ({ failed: { tree, reason: reason + refusalNote(result) } });
   if (problem) return failed(quote(problem, 400));
   if (!evidence || evidence.tree !== tree) return failed('the agent changed nothing');
   if (evidence.passed)
-    return { failed: undefined, passed: [...(item?.passed ?? []), evidence.tree].slice(-TREES_KEPT) };
+    return {
+      failed: undefined,
+      passed: withPassed(item?.passed, evidence.tree, ...(rebased?.passed ? [rebased.tree] : [])),
+    };
   return isForPerson(evidence)
     ? { failed: { tree, reason: shortfallOf(evidence), review: true } }
     : failed(shortfallOf(evidence));

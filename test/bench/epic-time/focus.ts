@@ -5,14 +5,15 @@ import { present } from '../../fixtures/present.js';
 
 /**
  * Leaves out of a snapshot the Features to which nothing has happened since the last tick, which makes an Epic many
- * times cheaper to play. With no limit on work, Features meet only at the target, so a tick in which one of them is
- * being delivered sees them all. epic-time.test.ts holds that this changes no outcome.
+ * times cheaper to play. With no limit on work, Features meet only at the target. So while one is being delivered a
+ * tick also sees the others that are, and those that are blocked; and when one closes, it sees them all.
+ * epic-time.test.ts holds that this changes no outcome.
  */
 export class Focus {
   private readonly featureOf = new Map<number, number>();
   /** None stands for all. */
   private stirred?: Set<number>;
-  private narrowed?: { whole: Epic; epics: Epic[] };
+  private narrowed?: { whole: Epic; size: number; epics: Epic[] };
 
   constructor({ features }: Epic) {
     for (const feature of features)
@@ -33,22 +34,26 @@ export class Focus {
     if (!stirred) return snapshot;
     const whole = present(snapshot.epics[0]);
     const isShown = (issue = 0): boolean => stirred.has(this.featureOf.get(issue) ?? 0);
-    const features = whole.features.filter(({ number }) => stirred.has(number));
-    const ended = snapshot.ended.filter(({ branch }) => isShown(issueOfBranch(branch)));
-    const isDelivering = ({ traces, state }: Feature): boolean =>
-      state !== 'open' || traces.every(({ number }) => ended.some(({ branch }) => issueOfBranch(branch) === number));
-    if (features.some(isDelivering)) {
+    const merged = new Set(snapshot.ended.map(({ branch }) => issueOfBranch(branch)));
+    const isDelivering = ({ traces }: Feature): boolean => traces.every(({ number }) => merged.has(number));
+    const shown = (): Feature[] => whole.features.filter(({ number }) => stirred.has(number));
+    if (shown().some(({ state }) => state !== 'open')) {
       this.stirred = undefined;
       return snapshot;
     }
-    if (this.narrowed?.whole !== whole) this.narrowed = { whole, epics: [{ ...whole, features }] };
+    if (shown().some(isDelivering))
+      for (const feature of whole.features.filter(({ state }) => state === 'open'))
+        if (isDelivering(feature) || feature.blockers.some(({ state }) => state === 'open'))
+          stirred.add(feature.number);
+    if (this.narrowed?.whole !== whole || this.narrowed.size !== stirred.size)
+      this.narrowed = { whole, size: stirred.size, epics: [{ ...whole, features: shown() }] };
     const items = Object.entries(snapshot.ledger.items).filter(([issue]) => isShown(Number(issue)));
     return {
       ...snapshot,
       epics: this.narrowed.epics,
       ledger: { ...snapshot.ledger, items: Object.fromEntries(items) },
       open: snapshot.open.filter(({ branch }) => isShown(issueOfBranch(branch))),
-      ended,
+      ended: snapshot.ended.filter(({ branch }) => isShown(issueOfBranch(branch))),
     };
   }
 }

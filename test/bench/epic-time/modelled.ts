@@ -3,8 +3,12 @@ import type { Hold } from '../../../src/core/ledger/ledger.js';
 import type { Snapshot } from '../../../src/core/snapshot.js';
 import type { Epic } from '../../../src/core/spec/tree.js';
 import { issueOfBranch } from '../../../src/core/stack/branches.js';
+import { lineOf } from '../../../src/core/work/line.js';
+import type { Line } from '../../../src/core/work/order.js';
+import type { Result } from '../../../src/core/work/result.js';
 import { present } from '../../fixtures/present.js';
-import { CONFIG, Model } from '../../properties/model.js';
+import { tracesIn, treeWith } from '../../properties/model-repository.js';
+import { CONFIG, Model, passing } from '../../properties/model.js';
 import { agentMinutes, CI, TESTS, type TimedFeature, type TimedTrace, tracesOf } from './epics.js';
 import { jobAfter, purposeOf } from './events.js';
 import { Fleet, type Outcome, type Purpose } from './fleet.js';
@@ -38,6 +42,7 @@ export class Modelled extends Model {
   private readonly focus?: Focus;
   private readonly limits?: RateLimits;
   private readonly traces: Map<number, TimedTrace>;
+  private readonly lines = new Map<Hold, Line | undefined>();
   private readonly checked = new Set<string>();
   /** What the running tick has done. */
   private effects: Effect[] = [];
@@ -78,9 +83,11 @@ export class Modelled extends Model {
     return this.focus?.on(super.snapshot()) ?? super.snapshot();
   }
 
-  protected override perform(effect: Effect): void {
+  protected override perform(effect: Effect, from: Snapshot): void {
     this.effects.push(effect);
-    super.perform(effect);
+    if (effect.kind === 'record' && effect.entry.kind === 'hold')
+      this.lines.set(effect.entry.hold, lineOf(from, effect.entry.hold));
+    super.perform(effect, from);
   }
 
   /** Starts the jobs that an effect leads to. */
@@ -130,14 +137,36 @@ export class Modelled extends Model {
     const { fleet, traces } = this;
     const { kind, issue } = hold;
     const purpose = purposeOf(hold, traces.has(issue) && !this.joined.includes(issue));
-    const says = kind === 'reaim' ? { message: 'It fits.' } : { revealed: traces.get(issue)?.reaim ? ['News.'] : [] };
-    fleet.job(purpose, (end) =>
-      fleet.after(agentMinutes(traces, hold) + (kind === 'reaim' ? 0 : TESTS), () => {
+    const found: Partial<Result> = kind === 'reaim' ? { message: 'It fits.' } : {};
+    if (kind === 'build' && traces.get(issue)?.reaim) found.revealed = ['News.'];
+    const tests = this.testAhead(hold, found);
+    fleet.job(purpose, (end) => {
+      const goOn = (): void => {
+        if (!tests.next().done) return fleet.after(TESTS, goOn);
         this.focus?.stir(issue);
-        this.finish(hold, kind === 'verify' ? {} : says);
+        this.finish(hold, found);
         end();
         this.wake(purpose);
-      }),
-    );
+      };
+      fleet.after(agentMinutes(traces, hold) + (kind === 'reaim' ? 0 : TESTS), goOn);
+    });
+  }
+
+  /** What src/worker/line.ts does with git. It yields for each run of the tests. */
+  private *testAhead(hold: Hold, found: Partial<Result>): Generator<void> {
+    const { repository } = this;
+    const line = this.lines.get(hold);
+    if (!line) return;
+    const after = repository.pulls.find(({ branch }) => issueOfBranch(branch) === line.after)?.branch ?? line.root;
+    const top = line.after ? repository.heads.get(after) : hold.base;
+    if (!top || (line.after && !tracesIn(repository.at(top).tree).includes(line.after))) return;
+    let tree = treeWith(repository.at(top).tree, hold.issue);
+    if (line.after) yield void (found.rebased = passing(tree));
+    for (const { issue, claims } of line.followers) {
+      const head = this.ledger.items[issue]?.saved?.head;
+      if (!head) return;
+      tree = treeWith(tree, issue);
+      yield void (found.followers ??= []).push({ issue, head, evidence: passing(tree, claims.scenarios) });
+    }
   }
 }

@@ -1,0 +1,35 @@
+import { remembered } from '../remember.js';
+import type { Epic } from '../spec/tree.js';
+import { blockersOf, featuresBehind } from './blockers.js';
+import { subPhases } from './order.js';
+
+/**
+ * The work that waits for each Feature: the sub-phases along the longest chain of Features that it blocks.
+ * A Feature that blocks none has no entry.
+ */
+export const workBehind = remembered((epics: readonly Epic[]): ReadonlyMap<number, number> => {
+  const standsFor = featuresBehind(epics);
+  const open = epics.flatMap((epic) =>
+    epic.features
+      .filter(({ state }) => state === 'open')
+      .map((feature) => ({
+        number: feature.number,
+        length: subPhases(feature).length,
+        blockers: blockersOf(epic, feature).flatMap(({ number = 0 }) => [...(standsFor.get(number) ?? [])]),
+      })),
+  );
+  const blocked = open.filter(({ blockers }) => blockers.length > 0);
+  const work = new Map<number, number>();
+  // No chain is longer than this, unless it is a cycle.
+  for (let pass = 0, grew = true; grew && pass < blocked.length; pass++) {
+    grew = false;
+    for (const { number, length, blockers } of blocked.toReversed()) {
+      const chain = length + (work.get(number) ?? 0);
+      for (const blocker of blockers.filter((one) => (work.get(one) ?? 0) < chain)) {
+        work.set(blocker, chain);
+        grew = true;
+      }
+    }
+  }
+  return work;
+});
