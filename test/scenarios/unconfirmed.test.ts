@@ -112,17 +112,28 @@ it.each([true, false])('works on under a locked dashboard when botsWriteWhenLock
   expect(story.waits).toMatch(answer ? /^$/ : /The dashboard.*not locked/);
 });
 
-it.each([true, false])(
-  'loses no work when a workflow changes under it and refuseSpannedWorkflowChanges is %s',
-  async (refuseSpannedWorkflowChanges) => {
-    const story = await Story.begin({ features: trunk(10), refuseSpannedWorkflowChanges });
-    await story.run({ ci: () => false });
-    story.github.admin.commit('main', { '.github/workflows/wake.yml': WAKE });
+it.each([
+  ['built', true],
+  ['open', true],
+  ['open', false],
+])(
+  'pays once for work that is %s when a workflow changes, and refuseSpannedWorkflowChanges is %s',
+  async (stage, refuse) => {
+    const path = '.github/workflows/wake.yml';
+    const story = await Story.begin({
+      features: trunk(10),
+      files: { [path]: WAKE },
+      refuseSpannedWorkflowChanges: refuse,
+    });
+    await story.tick();
+    await story.work();
+    if (stage === 'open') await story.tick();
+    story.github.admin.commit('main', { [path]: `${WAKE}# Changed\n` });
 
     await story.run();
-    if (refuseSpannedWorkflowChanges) {
-      expect(story.pulls).toEqual(['10 on main']);
-      expect(story.waits).toContain("without 'workflows' permission");
+    if (refuse) {
+      expect(story.pulls).toEqual(stage === 'open' ? ['10 on main'] : []);
+      expect(story.waits).toContain('Use a GitHub App with `workflows: write`');
       story.github.settings.appPermissions.workflows = 'write';
       story.github.writer.comment(EPIC, '/plate go');
       await story.run();
@@ -131,22 +142,6 @@ it.each([true, false])(
     await story.expectDelivered();
   },
 );
-
-it('pays once for work that GitHub will not let it save, because a workflow changed while it was built', async () => {
-  const path = '.github/workflows/wake.yml';
-  const story = await Story.begin({ features: trunk(10), files: { [path]: WAKE }, refuseSpannedWorkflowChanges: true });
-  await story.tick();
-  await story.work();
-  story.github.admin.commit('main', { [path]: `${WAKE}# Changed\n` });
-  await story.run();
-  expect(story.waits).toContain('Use a GitHub App with `workflows: write`');
-
-  story.github.settings.appPermissions.workflows = 'write';
-  story.github.writer.comment(EPIC, '/plate go');
-  await story.run();
-  expect(story.agentRuns).toEqual(['build 10']);
-  await story.expectDelivered();
-});
 
 it('waits out a secondary rate limit, but not for ever', async () => {
   const story = await Story.begin({ features: trunk(10) });
