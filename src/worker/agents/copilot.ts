@@ -2,9 +2,12 @@ import { objectOf, textOf, type Json } from '../meter/json.js';
 import { OUTPUT_LIMIT, type Cli } from './cli.js';
 
 /** It offers `apply_patch` to some models, and `create` and `edit` to the others. */
-const TOOLS = 'bash,read_bash,stop_bash,view,apply_patch,create,edit';
+const TOOLS = 'bash,read_bash,stop_bash,apply_patch,create,edit';
 /** Copilot's help asks for Responses with OpenAI's reasoning models; everything else speaks Chat Completions. */
 const RESPONSES_MODEL = /^(gpt-([5-9]|\d\d)|o\d)/;
+
+/** OpenAI's reasoning models read files through the shell, as they do in Codex. */
+const toolsFor = (model: string): string => (RESPONSES_MODEL.test(model) ? TOOLS : `${TOOLS},view`);
 
 export const copilot: Cli = {
   title: 'Copilot CLI',
@@ -18,7 +21,7 @@ export const copilot: Cli = {
       ...['--output-format', 'json', '--allow-all', '--no-ask-user'],
       ...['--no-auto-update', '--disable-builtin-mcps', '--disable-client-telemetry'],
       // A list of tools would hide those of the repository's MCP servers.
-      ...(trustRepository ? ['--trust-folder'] : ['--no-custom-instructions', `--available-tools=${TOOLS}`]),
+      ...(trustRepository ? ['--trust-folder'] : ['--no-custom-instructions', `--available-tools=${toolsFor(model)}`]),
       ...(resume ? [`--resume=${resume}`] : []),
     ],
     env: {
@@ -31,6 +34,7 @@ export const copilot: Cli = {
       COPILOT_PROVIDER_WIRE_API: RESPONSES_MODEL.test(model) ? 'responses' : 'completions',
       COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: OUTPUT_LIMIT,
     },
+    files: { '.copilot/settings.json': JSON.stringify({ includeCoAuthoredBy: false }) },
   }),
 
   read(events) {
