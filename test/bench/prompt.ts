@@ -64,10 +64,10 @@ async function rowOf(name: AgentName): Promise<Row> {
   const kept = repeated(first!.turn, next!.turn);
   const percent = (part: number) => `${Math.round(part * 100)}%`;
   return {
-      measure: `Fixed prompt overhead, brief included: ${cli.title}`,
-      target: 'half of its default, and a prefix that the next pass keeps',
-      measured: `${first!.tokens} of ${plain!.tokens} tokens (${percent(share)}); ${percent(kept)} kept`,
-      met: share <= 0.5 && kept === 1,
+    measure: `Fixed prompt overhead, brief included: ${cli.title}`,
+    target: 'half of its default, and a prefix that the next pass keeps',
+    measured: `${first!.tokens} of ${plain!.tokens} tokens (${percent(share)}); ${percent(kept)} kept`,
+    met: share <= 0.5 && kept === 1,
   };
 }
 
