@@ -8,7 +8,6 @@ import { MINUTE } from '../core/time.js';
 import { type Order, timeFor } from '../core/work/order.js';
 import { type Result, RESULT_FILE, TRANSCRIPT_FILE } from '../core/work/result.js';
 import { findClone } from '../git/clone.js';
-import { tryGit } from '../git/git.js';
 import type { Iterated } from '../report/iterate.js';
 import { iterate as runGoal } from '../worker/iterate.js';
 import type { Kit } from '../worker/kit.js';
@@ -42,9 +41,9 @@ export async function localPlate(cwd: string): Promise<string | undefined> {
 export async function defaultPlate({ mirror }: World): Promise<string | undefined> {
   const head = (await mirror.list(['HEAD'])).find(({ ref }) => ref === 'HEAD')?.commit;
   if (!head) return undefined;
-  await mirror.fetch(head);
-  const { ok, stdout } = await tryGit(await mirror.open(), ['cat-file', 'blob', `${head}:.plate`]);
-  return ok ? stdout : undefined;
+  await mirror.sparse.fetch(head);
+  const [, blob] = /^\d+ blob (\w+)/.exec(await mirror.sparse.git(['ls-tree', head, '--', '.plate'])) ?? [];
+  return blob && mirror.sparse.git(['cat-file', 'blob', blob]);
 }
 
 function overridden(engine: Engine, overrides: Partial<Engine>): Engine {

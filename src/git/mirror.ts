@@ -16,12 +16,19 @@ export class Mirror {
   private made?: Promise<unknown>;
   private fetching: Promise<unknown> = Promise.resolve();
   private readonly known = new Set<string>();
+  private sparseCopy?: Mirror;
 
   constructor(
     private readonly folder: string,
     private readonly url: string,
     private readonly token: () => Promise<string>,
+    private readonly isSparse: boolean = false,
   ) {}
+
+  /** A copy to read from, which fetches bare commits. Its `git` fetches the trees and files that a command needs. */
+  get sparse(): Mirror {
+    return (this.sparseCopy ??= new Mirror(`${this.folder}-sparse`, this.url, this.token, true));
+  }
 
   async open(): Promise<string> {
     this.made ??= mkdir(this.folder, { recursive: true }).then(() =>
@@ -32,19 +39,23 @@ export class Mirror {
   }
 
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
-    return git(await this.open(), args, options);
+    const remote = this.isSparse ? await this.credentials() : {};
+    return git(await this.open(), args, { ...options, env: { ...options?.env, ...remote.env } });
   }
 
   /** The token goes by the environment of this one command, never by a file or an argument. */
   private async credentials(): Promise<GitOptions> {
     const basic = Buffer.from(`x-access-token:${await this.token()}`).toString('base64');
-    return {
-      env: {
-        GIT_CONFIG_COUNT: '1',
-        GIT_CONFIG_KEY_0: 'http.extraheader',
-        GIT_CONFIG_VALUE_0: `Authorization: Basic ${basic}`,
-      },
-    };
+    // Nor is the remote stored: a folder that once served another server must not send it this token.
+    const partial = { [`remote.${this.url}.promisor`]: 'true', [`remote.${this.url}.partialclonefilter`]: 'tree:0' };
+    const settings = Object.entries({
+      'http.extraheader': `Authorization: Basic ${basic}`,
+      ...(this.isSparse && partial),
+    });
+    const env: Record<string, string> = { GIT_CONFIG_COUNT: String(settings.length) };
+    for (const [at, [key, value]] of settings.entries())
+      Object.assign(env, { [`GIT_CONFIG_KEY_${at}`]: key, [`GIT_CONFIG_VALUE_${at}`]: value });
+    return { env };
   }
 
   /** Runs a command that reads from the remote. */

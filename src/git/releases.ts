@@ -19,7 +19,7 @@ const MOST_SEARCHED = 50_000;
 const MOST_SUBJECTS = 20;
 
 /** The newest tag in a commit's history that looks like a version. A moving one such as `nightly` is no release. */
-export async function lastRelease(mirror: Mirror, head: string): Promise<Release | undefined> {
+export async function lastRelease({ sparse: mirror }: Mirror, head: string): Promise<Release | undefined> {
   // An annotated tag is listed twice: as itself, then as the commit that it names.
   const listed = (await mirror.list(['refs/tags/'])).map(
     ({ ref, commit }) => [ref.replace(/^refs\/tags\/|\^\{\}$/g, ''), commit] as const,
@@ -40,7 +40,7 @@ export async function lastRelease(mirror: Mirror, head: string): Promise<Release
   return undefined;
 }
 
-export async function changesSince(mirror: Mirror, { commit }: Release, head: string): Promise<Changes> {
+export async function changesSince({ sparse: mirror }: Mirror, { commit }: Release, head: string): Promise<Changes> {
   const range = `${commit}..${head}`;
   const [commits, subjects, paths] = await Promise.all([
     mirror.git(['rev-list', '--count', '--no-merges', range]),

@@ -59,8 +59,8 @@ export async function readCosts(
   epicLabel?: string,
 ): Promise<{ costs: Costs; log?: string; unlogged: LogRow[] }> {
   const { github, mirror, snapshot } = inspection;
-  await mirror.fetch(snapshot.target.oid);
-  const log = await readText(mirror, snapshot.target.oid, COSTS_FILE);
+  await mirror.sparse.fetch(snapshot.target.oid);
+  const log = await readText(mirror.sparse, snapshot.target.oid, COSTS_FILE);
   if (log === null)
     throw new Failure('input', `\`${COSTS_FILE}\` cannot be read.`, 'It must be a UTF-8 text file of at most 2 MB.');
   const { rows, unreadable: lines } = readCostLog(log ?? '');

@@ -66,7 +66,7 @@ export const staleBranches: Tool<{ keep: string[]; idle_days: number }> = {
     const partial = branches.length >= BRANCHES_READ ? [`Only the first ${BRANCHES_READ} branches were read.`] : [];
     const free = unclaimed(snapshot, branches, repository.pulls, keep);
     if (free.length === 0) return { report: ['Every branch is in use.', ...partial], cleared: [IDLE] };
-    const history = await historyOf(mirror, snapshot.target.oid);
+    const history = await historyOf(mirror.sparse, snapshot.target.oid);
     const fates = (await readPasts(github, free)).map((branch) => fateOf(branch, history));
     const merged = fates.filter((fate) => fate.merged);
     const kept = fates.filter((fate) => !fate.merged);
