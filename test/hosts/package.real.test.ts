@@ -60,6 +60,7 @@ it.each([
 
   expect(await plate('health')).toContain('The tolerance is `medium`');
   expect(await plate('costs')).toContain('#1');
+  expect(await plate('next')).toContain('is not protected');
   expect(await plate('procedures run cost-rollup --dry-run')).toContain('cost-rollup');
   const { call } = await mcpIn(cwd, env, { launch: ['plate'] });
   expect((await call('autonomy_status')).risk_tolerance).toBe('medium');
