@@ -1,5 +1,5 @@
 import type { Wait } from '../core/effects.js';
-import { ledgerBlock } from '../core/ledger/format.js';
+import { copyOf } from '../core/ledger/copy.js';
 import type { Usage } from '../core/ledger/ledger.js';
 import { marker } from '../core/markers.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -16,14 +16,13 @@ export const DASHBOARD_TITLE = 'PLATE autonomy';
 /** The Discussion's body. It does not depend on the clock, so a tick with nothing to do leaves it alone. */
 export function dashboard(snapshot: Snapshot, waits: readonly Wait[]): string {
   const view = { waits: waits.filter(({ until }) => until !== 'soon'), day: lastActiveDay(snapshot) };
-  const block = ledgerBlock(snapshot.ledger);
-  const room = BODY_BYTES - Buffer.byteLength(block);
   // The dashboard gives way first.
-  if (room > 0) return paragraphs(marker('dashboard'), overview(snapshot, view, room), block);
+  const { block = '', whole } = copyOf(snapshot.ledger, BODY_BYTES);
   return paragraphs(
     marker('dashboard'),
-    overview(snapshot, view, BODY_BYTES),
-    'The ledger is too large to copy here just now; `refs/plate/ledger` holds it.',
+    overview(snapshot, view, BODY_BYTES - Buffer.byteLength(block)),
+    !whole && 'The ledger is too large to copy here whole just now; `refs/plate/ledger` holds it.',
+    block,
   );
 }
 
