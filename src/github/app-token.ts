@@ -33,11 +33,12 @@ export function appTokens(
   privateKey: string,
   minted: (token: string) => void,
 ): () => Promise<string> {
-  let current: { token: string; at: number } | undefined;
-  return async () => {
+  let current: { token: Promise<string>; at: number } | undefined;
+  return () => {
+    // Requests that start together share one token. A failure is not kept.
     if (!current || Date.now() - current.at > RENEW_AFTER) {
-      current = { at: Date.now(), token: await mint(address, id, privateKey) };
-      minted(current.token);
+      current = { at: Date.now(), token: mint(address, id, privateKey) };
+      current.token.then(minted, () => (current = undefined));
     }
     return current.token;
   };
