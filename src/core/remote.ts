@@ -38,7 +38,7 @@ export function parseRepository(name: string, text: string): Named {
     /^(?:(\w[\w.-]*(?::\d+)?)\/)?(\w[\w.-]*)\/(?!\.+$)([\w.-]+?)(?:\.git)?$/.exec(text.trim()) ?? [];
   const named = owner && repo ? { host: host && plainHost(host), owner, repo } : readRemote(text.trim());
   if (named) return named;
-  throw new Failure('input', `${name} is ${quote(text.replace(/\/\/.*@/, '//'))}.`, 'Allowed: owner/name.');
+  throw new Failure('input', `${name} is ${quote(text.replace(/^([^/]*)\/\/.*@/, '$1//'))}.`, 'Allowed: owner/name.');
 }
 
 export function isSameRepository(a: Named, b: Named): boolean {

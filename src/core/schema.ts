@@ -6,6 +6,7 @@ const SETTINGS = { useDefaults: true, verbose: true, allowUnionTypes: true, meta
 const ajv = new Ajv(SETTINGS);
 const thorough = new Ajv({ ...SETTINGS, allErrors: true });
 const ERRORS_SHOWN = 10;
+export const MAX_DEPTH = 64;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -34,6 +35,17 @@ interface Described {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Whatever walks a value recurses. A YAML alias can even make one that holds itself. */
+export function checkDepth(value: unknown, source: string): void {
+  let level = [value];
+  for (let depth = 0; level.length > 0; depth++) {
+    const holders = [...new Set(level)].filter((part): part is object => typeof part === 'object' && part !== null);
+    if (depth === MAX_DEPTH && holders.length > 0)
+      throw new Failure('input', `${source} is nested more than ${MAX_DEPTH} levels deep.`);
+    level = holders.flatMap((holder): unknown[] => Object.values(holder));
+  }
 }
 
 function allowed(schema: Described): string {
@@ -74,6 +86,7 @@ export function reader<T>(schema: SchemaObject): Reader<T> {
   let validate: ValidateFunction<T> | undefined;
   return (value, source) => {
     validate ??= ajv.compile<T>(schema);
+    checkDepth(value, source);
     if (validate(value)) return value;
     const [problem, choices] = describe(validate.errors?.at(-1) as ErrorObject);
     throw new Failure('input', `${source}: ${problem}.`, `Allowed: ${choices}.`);

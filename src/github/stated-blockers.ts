@@ -1,5 +1,6 @@
 import type { Issue, Link } from '../core/spec/issue.js';
 import { nameOf, type Reference } from '../core/spec/references.js';
+import { MOST } from '../core/spec/size.js';
 import { linkTo } from '../core/spec/tree.js';
 import type { GitHub } from './client.js';
 import { readLinks } from './issue-links.js';
@@ -20,6 +21,10 @@ export async function addStatedBlockers(
   );
   const named: { issue: Issue; reference: Reference; mayLook: boolean }[] = [];
   for (const issue of issues.filter(({ state }) => state === 'open')) {
+    if ((stated.get(issue) ?? []).length > MOST.blockers) {
+      issue.blockers.push({ name: `more issues than the ${MOST.blockers} that a body may name`, state: 'open' });
+      continue;
+    }
     // A line that names the issue's own Feature or Epic only says where it belongs.
     const parent = parentOf.get(issue.number) ?? 0;
     const known = [`#${parent}`, `#${parentOf.get(parent) ?? 0}`, ...issue.blockers.map(({ name }) => name)];

@@ -26,7 +26,7 @@ export function fenced(text: string, language: string = ''): string {
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   // A pipe ends a cell even inside a code span.
   const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
+    `| ${cells.map((cell) => cell.replace(/(?<!\\)\\*\|/g, '\\|')).join(' | ')} |`;
   return [head, head.map(() => '---'), ...rows].map(line).join('\n');
 }
 

@@ -2,12 +2,12 @@ import { Failure } from '../core/failure.js';
 import { billedMinutes } from '../core/ledger/history.js';
 import type { Hold, Owner } from '../core/ledger/ledger.js';
 import { after, type Instant, MINUTE } from '../core/time.js';
-import { artifactName, type Ending, type Footprint } from '../core/work/result.js';
+import { artifactName, checkSize, type Ending, type Footprint } from '../core/work/result.js';
 import type { Mirror } from '../git/mirror.js';
 import type { GitHub } from '../github/client.js';
 import { type Artifact, downloadArtifact, isRunOver, type Job, readArtifacts, readJobs } from '../github/runs.js';
 import { hasGone, isSameProcess } from './owners.js';
-import { checkSize, inspectResult, unzipResult } from './result-files.js';
+import { inspectResult, unzipResult } from './result-files.js';
 import type { ResultFiles, ResultFolders } from './result-folders.js';
 
 /** A worker that stops at its deadline still needs time to hand in its result. */

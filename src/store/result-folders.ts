@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY } from '../core/time.js';
-import { BUNDLE_FILE, RESULT_FILE } from '../core/work/result.js';
+import { BUNDLE_FILE, checkSize, RESULT_FILE } from '../core/work/result.js';
 
 export const KEEP_RESULTS_DAYS = 14;
 
@@ -29,7 +29,9 @@ export class ResultFolders {
   async read(hold: string): Promise<ResultFiles | undefined> {
     const [result, bundle] = [join(this.root, hold, RESULT_FILE), join(this.root, hold, BUNDLE_FILE)];
     if (!existsSync(result)) return undefined;
-    return { result: await readFile(result), bundle: existsSync(bundle) ? await readFile(bundle) : undefined };
+    const bundled = statSync(bundle, { throwIfNoEntry: false });
+    checkSize(statSync(result).size + (bundled?.size ?? 0));
+    return { result: await readFile(result), bundle: bundled && (await readFile(bundle)) };
   }
 
   async prune(): Promise<void> {

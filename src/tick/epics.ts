@@ -5,6 +5,7 @@ import type { Ledger } from '../core/ledger/ledger.js';
 import type { Outline } from '../core/ledger/outline.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { kindOf, whyNotEpic } from '../core/spec/issue.js';
+import { refusalForSize } from '../core/spec/size.js';
 import { type Epic, readEpic, readLoneFeature } from '../core/spec/tree.js';
 import type { Instant } from '../core/time.js';
 import type { GitHub } from '../github/client.js';
@@ -55,8 +56,9 @@ export class EpicReader {
     const notEpics = new Map<number, string>();
     for (const [index, number] of numbers.entries()) {
       const tree = trees[index];
-      const wrong = whyNotEpic(number, typeof tree === 'object' ? tree.issue : tree);
-      // Once planned, an Epic stays one if its label goes.
+      const found = typeof tree === 'object' ? tree.issue : tree;
+      const wrong = whyNotEpic(number, found) ?? (typeof found === 'object' ? refusalForSize(found) : undefined);
+      // Once planned, an Epic stays one if its label goes or it grows too large.
       if (typeof tree === 'object' && (!wrong || ledger.epics[number]))
         epics.push(await this.root(tree, delivery, ledger));
       else notEpics.set(number, wrong ?? '');

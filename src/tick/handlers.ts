@@ -5,6 +5,7 @@ import { VERIFY_STATUS } from '../core/stack/pull.js';
 import { absentOn } from '../github/client.js';
 import { ensureComment, ensureTask } from '../github/comments.js';
 import { deleteArtifact } from '../github/runs.js';
+import { fit } from '../report/fit.js';
 import { taskBody, taskTitle } from '../report/task.js';
 import { dropAnswers, keepAnswer } from '../store/answers.js';
 import { writeDraft } from './draft-writes.js';
@@ -84,7 +85,7 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
       return { kind: 'command', id: data.id, set: { at: snapshot.now } };
     }
     case 'reply':
-      await ensureComment(github, isOurs, write.issue, `reply-${write.to}`, write.text);
+      await ensureComment(github, isOurs, write.issue, `reply-${write.to}`, fit(write.text));
       break;
     case 'refuse':
       await ensureComment(github, isOurs, write.pull, `refusal-${write.key}`, write.text);

@@ -18,14 +18,16 @@ test('reports are regular files of a sane size, inside the checkout', async () =
   await writeFile(join(checkout, 'out/deep/real.xml'), 'real');
   await symlink(join(root, 'outside.xml'), join(checkout, 'out/link.xml'));
   await symlink(root, join(checkout, 'up'));
-  await writeFile(join(checkout, 'out/huge.xml'), '');
-  await truncate(join(checkout, 'out/huge.xml'), 30_000_000);
   execFileSync('mkfifo', [join(checkout, 'out/pipe.xml')]);
 
   for (const pattern of ['**/*.xml', './out/deep/real.xml'])
     expect(await readReports(checkout, pattern)).toEqual(['real']);
   for (const pattern of ['out/link.xml', 'up/outside.xml', '../outside.xml', join(root, 'outside.xml')])
     expect(await readReports(checkout, pattern)).toEqual([]);
+
+  await writeFile(join(checkout, 'out/huge.xml'), '');
+  await truncate(join(checkout, 'out/huge.xml'), 30_000_000);
+  expect(await readReports(checkout, '**/*.xml')).toBeUndefined();
 });
 
 test.each([

@@ -44,7 +44,7 @@ function fieldsOf(block: string): Map<string, string> {
   const parts = (block.split(BLOCK_END)[0] ?? '').split(FIELD);
   const fields = new Map<string, string>();
   for (let index = 1; index < parts.length; index += 2) {
-    const [name = '', value = ''] = parts.slice(index);
+    const [name = '', value = ''] = parts.slice(index, index + 2);
     // Within the answer, a line such as "Source: the survey" is part of it.
     const inner = fields.has('answer') && !/^(agent actions|revision)/i.test(name);
     if (inner) fields.set('answer', `${fields.get('answer') ?? ''}${name}: ${value}`);
@@ -62,7 +62,7 @@ export function repliesIn(remarks: readonly Remark[]): Reply[] {
   let replies: Reply[] = [];
   for (const remark of remarks) {
     const { id, at, body } = remark;
-    if (markerKey(body) || isContemplation(remark) || /^\s*\/plate\b/im.test(body)) continue;
+    if (markerKey(body) || isContemplation(remark) || /^[ \t]*\/plate\b/im.test(body)) continue;
     const [outside = '', ...blocks] = ownWords(body).split(BLOCK);
     for (const fields of blocks.map(fieldsOf)) {
       const revises = fields.get('revision of')?.trim() ?? '';
@@ -83,7 +83,7 @@ export function repliesIn(remarks: readonly Remark[]): Reply[] {
 
 export function sentencesOf(text: string): string[] {
   return text
-    .split(/\n\s*\n|\n(?=\s*(?:[-*+]|\d+[.)]) )|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+/)
+    .split(/\n\s*\n|\n(?=[ \t]*(?:[-*+]|\d+[.)]) )|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+/)
     .map((sentence) =>
       sentence
         .replace(/^\s*(?:[-*+]|\d+[.)]) +(?:\[ \] )?/, '')

@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { readYaml } from '../config/yaml.js';
 import type { Classification } from '../config/config.js';
 
 export interface Label {
@@ -49,9 +49,9 @@ export function lacking(wanted: readonly string[], present: readonly string[]): 
 
 /** The names in a label registry: a list of `{ name }`, alone or under `labels`. Undefined if it is not YAML. */
 export function registeredLabels(text: string): string[] | undefined {
-  const document = parseDocument(text, { schema: 'failsafe' });
-  if (document.errors.length > 0) return undefined;
-  const root = document.toJS({ maxAliasCount: -1 }) as { labels?: unknown } | null;
+  const { value, error } = readYaml(text, { schema: 'failsafe' });
+  if (error) return undefined;
+  const root = value as { labels?: unknown } | null;
   const all = Array.isArray(root) ? root : root?.labels;
   return (Array.isArray(all) ? (all as ({ name?: unknown; delete?: unknown } | null)[]) : []).flatMap((label) =>
     typeof label?.name === 'string' && label.delete !== 'true' ? label.name : [],

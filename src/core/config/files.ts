@@ -1,6 +1,7 @@
 import JSON5 from 'json5';
 import { parse } from 'yaml';
 import { explain, Failure } from '../failure.js';
+import { checkDepth } from '../schema.js';
 
 /**
  * Reads a file as editors save it. JSON is read as JSON5, so that a byte-order mark, a comment or a trailing comma
@@ -8,8 +9,9 @@ import { explain, Failure } from '../failure.js';
  */
 export function parseFile(text: string, file: string, syntax: 'json' | 'yaml'): unknown {
   if (text.includes('\0')) throw new Failure('input', `${file} is UTF-16, or not text.`, 'Save it as UTF-8.');
+  let value: unknown;
   try {
-    return syntax === 'json' ? JSON5.parse(text) : parse(text, { logLevel: 'error' });
+    value = syntax === 'json' ? JSON5.parse(text) : parse(text, { logLevel: 'error' });
   } catch (error) {
     const cause = explain(error)
       .replace('JSON5: ', '')
@@ -22,4 +24,6 @@ export function parseFile(text: string, file: string, syntax: 'json' | 'yaml'): 
       `${hint}Correct it on the default branch.`,
     );
   }
+  checkDepth(value, file);
+  return value;
 }

@@ -6,6 +6,7 @@ import { unclaimedIn } from '../questions/drift.js';
 import { remembered } from '../remember.js';
 import { mayWrite, type Snapshot } from '../snapshot.js';
 import type { Issue } from '../spec/issue.js';
+import { refusalForSize } from '../spec/size.js';
 import { type Epic, unitsOf } from '../spec/tree.js';
 import { digest } from '../text.js';
 import type { Instant } from '../time.js';
@@ -19,6 +20,8 @@ export function objection(epic: Epic, epics: readonly Epic[]): string | undefine
     const features = epic.lone ? '' : 'sub-issues labelled `feature`, and under those, ';
     return `#${epic.number} has nothing to build. Add ${features}sub-issues labelled \`trace\`.`;
   }
+  const tooLarge = refusalForSize(epic);
+  if (tooLarge) return tooLarge;
   const [cycle] = cycles(epic, epics);
   return cycle && `#${epic.number} cannot be approved. ${cycle.message} Remove one of those links.`;
 }

@@ -8,10 +8,16 @@ import { quote } from '../text.js';
 import { after } from '../time.js';
 import { keepApproval, objection, offer } from './approval.js';
 import { COMMAND_WINDOW, type Command } from './commands.js';
-import { respond, respondOnEpic } from './responses.js';
+import { respond, respondOnEpic, type Response } from './responses.js';
+
+/** Their replies make one comment, which must fit. */
+const MOST_COMMANDS = 100;
 
 function handle(snapshot: Snapshot, doubts: readonly Doubt[], command: Command): Step {
-  const responses = command.requests.map((request) => respond(snapshot, doubts, request, command));
+  const responses: Response[] =
+    command.requests.length > MOST_COMMANDS
+      ? [{ text: `That comment has more than ${MOST_COMMANDS} commands, so none was carried out. Post them in parts.` }]
+      : command.requests.map((request) => respond(snapshot, doubts, request, command));
   const text = responses
     .map((one) => one.text)
     .join('\n\n')

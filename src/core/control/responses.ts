@@ -12,7 +12,7 @@ import { approve, objection, offer, outsideText } from './approval.js';
 import { type Command, namesEpic, type Request } from './commands.js';
 
 /** What a command changes, and the reply to it. */
-interface Response {
+export interface Response {
   text: string;
   effects?: Effect[];
 }

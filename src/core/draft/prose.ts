@@ -12,7 +12,7 @@ export function flat(text: string): string {
 export function prose(text: string): string {
   const inert = (word: string): string => {
     if (!ACTIVE.test(word)) return word;
-    const [, core = '', end = ''] = /^(.+?)([.,;!?]*)$/.exec(word.replaceAll('`', '')) ?? [];
+    const [, core = '', end = ''] = /^(.*[^.,;!?]|.)(.*)$/.exec(word.replaceAll('`', '')) ?? [];
     return core && `\`${core}\`${end}`;
   };
   return flat(text).split(' ').map(inert).filter(Boolean).join(' ');

@@ -1,5 +1,4 @@
-import { Lexer } from 'marked';
-import { headings } from '../spec/markdown.js';
+import { blocksOf, headings, shallow } from '../spec/markdown.js';
 import { count, quote } from '../text.js';
 import { SECTIONS } from './goals.js';
 import { STATE_BEGIN, STATE_END, stateBlock } from './state-block.js';
@@ -36,8 +35,9 @@ export function stateLines({ release, epics }: State): string[] {
 }
 
 /** The line that the block goes before, and whether the section's heading is there. */
-function placeIn(text: string): { line: number; headed: boolean } {
-  const tokens = new Lexer({ gfm: false }).blockTokens(text, []);
+function placeIn(page: string): { line: number; headed: boolean } {
+  const text = shallow(page);
+  const tokens = blocksOf(text);
   const all = headings(tokens);
   const state = all.find(({ title }) => SECTIONS.state.heading.test(title));
   const next = state
@@ -51,7 +51,7 @@ function placeIn(text: string): { line: number; headed: boolean } {
   return { line: last < 0 ? 0 : text.slice(0, end).split('\n').length, headed: state !== undefined };
 }
 
-const squeezed = (text: string): string => text.replace(/^\s*[*+] /gm, '- ').replace(/\s+/g, '');
+const squeezed = (text: string): string => text.replace(/^[ \t]*[*+] /gm, '- ').replace(/\s+/g, '');
 
 /** The page with `lines` as its block. Every other byte stays, and a block that a formatter has rewrapped is left alone. */
 export function withState(text: string, lines: readonly string[]): string {

@@ -1,3 +1,5 @@
+import { isRecord } from '../schema.js';
+
 /** The end of an agent's turn, as Codex or Claude Code reports it to a Stop hook. */
 export interface StopEvent {
   /** The same for every pass of one turn. */
@@ -35,6 +37,7 @@ export function readStopEvent(json: string): StopEvent | undefined {
 /** The assistant's last message in a Claude Code transcript, for versions that do not send it. */
 export function lastMessageIn(transcript: string): string {
   const line = transcript.split('\n').findLast((one) => objectIn(one).type === 'assistant');
-  const { content } = Object(objectIn(line ?? '').message) as { content?: string | { text?: string }[] };
-  return Array.isArray(content) ? content.map(({ text = '' }) => text).join('\n') : (content ?? '');
+  const { content } = Object(objectIn(line ?? '').message) as { content?: unknown };
+  const texts = [content].flat().map((part) => (isRecord(part) ? part.text : part));
+  return texts.filter((text) => typeof text === 'string').join('\n');
 }

@@ -80,9 +80,10 @@ export function readOutput(output: string): Reported[] {
     .split(/\r?\n/)
     .map((line) => line.slice(0, LONGEST_LINE).trimEnd());
   const whole = new Map(lines.flatMap(readLine).map((test) => [JSON.stringify(test), test]));
-  const failures = [...whole.values()].filter(({ status }) => status === 'failed');
-  const repeats = ({ path, status }: Reported): boolean =>
-    status === 'failed' && failures.some((failure) => failure.path.at(-1) === path.at(-1));
+  const failures = new Set(
+    [...whole.values()].filter(({ status }) => status === 'failed').map(({ path }) => path.at(-1)),
+  );
+  const repeats = ({ path, status }: Reported): boolean => status === 'failed' && failures.has(path.at(-1));
   // Beside its totals, Vitest ticks only the slow tests and those in failing files. That is no list of what passed.
   const partial = lines.some((line) => FILE_TOTAL.test(line));
   return [...(partial ? [] : readNested(lines).filter((test) => !repeats(test))), ...whole.values()];

@@ -1,6 +1,8 @@
 import { stripAnsi } from './output.js';
 import type { Suite } from './suites.js';
 
+export const MAX_REPORT_BYTES = 20 * 2 ** 20;
+
 /** A test as a runner reported it. */
 export interface Reported {
   /** Its groups, outermost first, then its own name. Empty for a file that failed as a whole. */
@@ -17,6 +19,8 @@ export interface SuiteRun {
   tests: Reported[];
   /** The text of its JUnit reports, if it wrote any that can be read. */
   report?: string;
+  /** Its reports passed `MAX_REPORT_BYTES`, and were not read. */
+  oversized?: boolean;
 }
 
 /** Setup, then some suites, in one fresh checkout. */

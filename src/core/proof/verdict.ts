@@ -1,7 +1,7 @@
 import { list, quote } from '../text.js';
 import { type Findings, type Problem, problem } from './evidence.js';
 import { type Files, isTestFile, splitInline } from './files.js';
-import { causeOf, failingTitles, failureOutput, isGreen, redSuites, type TestRun } from './run.js';
+import { causeOf, failingTitles, failureOutput, isGreen, MAX_REPORT_BYTES, redSuites, type TestRun } from './run.js';
 
 export const NO_COMMAND = problem('no-command', 'There is no test command. Set `engine.test` in `.plate`.');
 export const UNCHANGED = problem('unchanged', 'The agent changed nothing.');
@@ -23,10 +23,12 @@ export function findingsOf(run: TestRun, flake: TestRun | undefined): Findings {
   if (!isGreen(run)) return { problems: [failureOf(run)], detail: failureOutput(run), cause: causeOf(run) };
   const problems = run.suites
     .filter(({ suite, report }) => suite.junit && report === undefined)
-    .map(({ suite }) =>
+    .map(({ suite, oversized }) =>
       problem(
         'no-report',
-        `${quote(suite.test)} wrote no JUnit report to ${quote(suite.junit ?? '')}. Make it write one.`,
+        oversized
+          ? `The JUnit reports at ${quote(suite.junit ?? '')} are larger than ${MAX_REPORT_BYTES / 2 ** 20} MiB. Leave the tests' output out of them.`
+          : `${quote(suite.test)} wrote no JUnit report to ${quote(suite.junit ?? '')}. Make it write one.`,
       ),
     );
   return { problems, flaky: flake !== undefined, flakes: flake && failingTitles(flake) };

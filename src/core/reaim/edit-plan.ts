@@ -1,4 +1,4 @@
-import { BULLET, itemRanges, type Line, type Range, sectionRange, splice, splitLines } from '../spec/lines.js';
+import { BULLET, itemRanges, type Line, type Range, sectionRange, spliceAll, splitLines } from '../spec/lines.js';
 import { parseBody } from '../spec/markdown.js';
 import { readTracePlan } from '../spec/trace-plan.js';
 
@@ -28,17 +28,13 @@ function writtenItems(lines: readonly Line[], home: string | undefined): Written
   return numbered.length > 0 ? numbered : all;
 }
 
-/** Replaces items from the last to the first, so that the ranges of those still to come hold. */
-function replaceEach(body: string, changes: [Range, string[]][]): string {
-  return changes.reduceRight((text, [range, texts]) => splice(splitLines(text), range, texts), body);
-}
-
 /** Ticks the boxes of some Traces' items. An item without a box gets none. */
 export function tickPlan(body: string, traces: readonly number[], home: string | undefined): string {
   const box = new RegExp(`(${BULLET.source})\\[ \\]`);
-  const due = writtenItems(splitLines(body), home).filter(({ trace }) => traces.includes(trace ?? 0));
-  return replaceEach(
-    body,
+  const lines = splitLines(body);
+  const due = writtenItems(lines, home).filter(({ trace }) => traces.includes(trace ?? 0));
+  return spliceAll(
+    lines,
     due.map(({ range: [start], texts: [first = ''] }) => [[start, start + 1], [first.replace(box, '$1[x]')]]),
   );
 }
@@ -66,7 +62,8 @@ export function rewritePlan(
   retired: readonly number[],
   home: string | undefined,
 ): string {
-  const items = writtenItems(splitLines(body), home);
+  const lines = splitLines(body);
+  const items = writtenItems(lines, home);
   const ours = new Set([...plan.map(({ trace }) => trace), ...retired]);
   const bullet = BULLET.exec(items.at(-1)?.texts[0] ?? '')?.[0] ?? '';
   const queue = plan.map((line) =>
@@ -88,8 +85,8 @@ export function rewritePlan(
     counts ? first.replace(NUMBER, (_, indent: string) => `${indent}${++ordinal}`) : first,
     ...rest,
   ];
-  return replaceEach(
-    body,
+  return spliceAll(
+    lines,
     items.map(({ range }, index) => [range, (filled[index] ?? []).flatMap(numbered)]),
   );
 }

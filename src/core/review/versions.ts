@@ -16,7 +16,7 @@ const specs = new WeakMap<Feature, string>();
 function plain(body: string, ...owned: RegExp[]): string {
   return textWithoutCopy(withoutSections(body, ...owned))
     .replace(/\[[ x]\] /gi, '')
-    .replace(/^\s*(-{3,}|#+)\s*$/gm, '')
+    .replace(/^[ \t]*(-{3,}|#+)[ \t]*$/gm, '')
     .replace(/\n\s*\n/g, '\n\n')
     .trim();
 }

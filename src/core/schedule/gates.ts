@@ -7,6 +7,7 @@ import { whyHumanOnly } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
 import { overlap } from '../spec/areas.js';
 import type { Issue, Link } from '../spec/issue.js';
+import { SPLIT, whyTooLarge } from '../spec/size.js';
 import { type Epic, type Feature, unitsOf } from '../spec/tree.js';
 import type { Stack } from '../stack/chain.js';
 import { endedPullOf, openPullOf } from '../stack/progress.js';
@@ -23,6 +24,8 @@ export function whyUnapproved(snapshot: Snapshot, epic: Epic, issue: Issue): Wai
 /** Why nothing at all happens in an Epic, if so. */
 export function whyEpicWaits(snapshot: Snapshot, epic: Epic): Wait | undefined {
   const { number } = epic;
+  const tooLarge = whyTooLarge(epic);
+  if (tooLarge) return askPerson(number, tooLarge, SPLIT);
   if (!snapshot.ledger.epics[number]?.approval)
     return askPerson(number, 'its plan is not approved', `Comment \`/plate go\` on #${number}.`);
   const [cycle] = cyclesOf(epic, snapshot.epics);

@@ -51,7 +51,7 @@ export function setValue(text: string, path: readonly string[], value: unknown):
     if (key === undefined) return splice(start, end, JSON.stringify(value));
     const members = membersOf(tokens);
     const last = members.at(-1);
-    if (!last && /^(\{\s*\}|[^{].*)$/s.test(text.slice(start, end)))
+    if (/^(\{\s*\}|[^{].*)$/s.test(text.slice(start, end)))
       return splice(start, end, laidOut(nested([key, ...rest], value), indentAt(start)));
     const member = members.findLast((one) => nameOf(one.key) === key);
     if (member) return setIn(member.value, rest);

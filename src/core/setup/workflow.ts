@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { readYaml } from '../config/yaml.js';
 import { type CiWorkflow, readCiWorkflow, runsOnBase } from '../stack/workflows.js';
 
 type Mapping = Record<string, unknown>;
@@ -48,28 +48,20 @@ function triggersOf(on: unknown): Workflow['on'] {
 }
 
 export function readWorkflow({ path, text }: { path: string; text: string }): Workflow {
-  const document = parseDocument(text);
-  const unreadable = (error: string): Workflow => ({ path, name: path, error, on: {}, permissions: {}, jobs: [] });
-  const [error] = document.errors;
-  if (error) return unreadable(error.message.replace(/:\n[\s\S]*/, ''));
-  try {
-    const { name, on, permissions, jobs } = mappingOf(document.toJS());
-    return {
-      path,
-      name: scalarOf(name) || path,
-      on: triggersOf(on),
-      permissions,
-      jobs: Object.entries(mappingOf(jobs)).map(([id, job]) => {
-        const fields = mappingOf(job);
-        return { id, fields, steps: [fields.steps ?? []].flat().map(mappingOf) };
-      }),
-      ci: readCiWorkflow(path, text),
-    };
-  } catch (thrown) {
-    // An alias with no anchor is found only now.
-    if (!(thrown instanceof ReferenceError)) throw thrown;
-    return unreadable(thrown.message);
-  }
+  const { value, error } = readYaml(text);
+  if (error) return { path, name: path, error, on: {}, permissions: {}, jobs: [] };
+  const { name, on, permissions, jobs } = mappingOf(value);
+  return {
+    path,
+    name: scalarOf(name) || path,
+    on: triggersOf(on),
+    permissions,
+    jobs: Object.entries(mappingOf(jobs)).map(([id, job]) => {
+      const fields = mappingOf(job);
+      return { id, fields, steps: [fields.steps ?? []].flat().map(mappingOf) };
+    }),
+    ci: readCiWorkflow(path, text),
+  };
 }
 
 /** Whether an event starts a workflow for a branch. A `push` filtered by tags alone runs for no branch. */

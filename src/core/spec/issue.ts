@@ -50,9 +50,10 @@ export function kindOf({
   return classification === 'types' ? (byType ?? byLabel) : (byLabel ?? byType);
 }
 
-/** The title without its template's prefix, such as `☄️ Trace: `. */
+/** The title without invisible characters or its template's prefix, such as `☄️ Trace: `. */
 export function plainTitle(issue: Pick<Issue, 'title'>): string {
-  return issue.title.replace(/^[^\p{L}\p{N}]*(epic|feature|trace|task)\s*:\s*/iu, '') || issue.title;
+  const title = issue.title.replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+  return title.replace(/^[^\p{L}\p{N}]*(epic|feature|trace|task)\s*:\s*/iu, '') || title;
 }
 
 /** Why what has a number is neither an Epic nor a Feature, if it is neither. */

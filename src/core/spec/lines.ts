@@ -29,9 +29,21 @@ export function splitLines(body: string): Line[] {
 }
 
 /** The body with a range of its lines replaced. New lines end as the body's own do. */
-export function splice(lines: readonly Line[], [start, end]: Range, texts: readonly string[]): string {
+export function splice(lines: readonly Line[], range: Range, texts: readonly string[]): string {
+  return spliceAll(lines, [[range, texts]]);
+}
+
+/** The same for several ranges, in order and apart. */
+export function spliceAll(lines: readonly Line[], changes: readonly [Range, readonly string[]][]): string {
   const usual = lines.find((line) => line.end)?.end ?? '\n';
-  const all = [...lines.slice(0, start), ...texts.map((text) => ({ text, end: '' })), ...lines.slice(end)];
+  const resumes = [0, ...changes.map(([[, end]]) => end)];
+  const all = [
+    ...changes.flatMap(([[start], texts], nth) => [
+      ...lines.slice(resumes[nth], start),
+      ...texts.map((text) => ({ text, end: '' })),
+    ]),
+    ...lines.slice(resumes.at(-1)),
+  ];
   const last = lines.at(-1)?.end ?? '';
   return all.map((line, index) => line.text + (index === all.length - 1 ? last : line.end || usual)).join('');
 }

@@ -2,6 +2,7 @@ import type { Token } from 'marked';
 import { type Issue, kindOf } from './issue.js';
 import { entries, field, listItems, parseBody, section } from './markdown.js';
 import { leadingReferences, nameOf, type Reference, references, referencesAfter } from './references.js';
+import { MOST } from './size.js';
 import { readTracePlan } from './trace-plan.js';
 
 /** The links that a body states. They stand in wherever GitHub's own are missing. */
@@ -12,10 +13,6 @@ export interface BodyLinks {
   parent?: number;
   blockers: Reference[];
 }
-
-/** As many as GitHub allows an issue of its own kind of link. */
-const MAX_BLOCKERS = 50;
-const MAX_CHILDREN = 500;
 
 export function readBreakdown(body: readonly Token[], home?: string): (number | undefined)[] {
   return listItems(section(body, /^features?( breakdown)?$/i))
@@ -41,9 +38,10 @@ export function bodyLinks(issue: Issue): BodyLinks {
     ...leadingReferences(entries(section(body, /^(blocked by|depends on|dependencies)$/i)), home),
     ...readBuildsOn(body, home),
   ];
+  // Each list is cut past its limit, where it can still be seen to be too long.
   return {
-    children: [...new Set(listed)].filter((number) => number !== undefined).slice(0, MAX_CHILDREN),
+    children: [...new Set(listed)].filter((number) => number !== undefined).slice(0, 2 * MOST.children),
     parent: references(field(section(body, /^context$/i), kind === 'feature' ? 'epic' : 'feature'), home)[0],
-    blockers: [...new Map(blockers.map((one) => [nameOf(one), one])).values()].slice(0, MAX_BLOCKERS),
+    blockers: [...new Map(blockers.map((one) => [nameOf(one), one])).values()].slice(0, MOST.blockers + 1),
   };
 }

@@ -1,10 +1,13 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
+import { visibleText } from './visible.js';
 import { isFilled } from './wording.js';
 
-const CODE = /(```[\s\S]*?```|`[^`\n]+`)/.source;
-const HIDDEN = new RegExp(`${CODE}|<!--[\\s\\S]*?(?:-->|$)|!\\[[^\\]\\n]{0,1000}\\](?=[([])|<img\\b[^<>]*>`, 'gi');
+export { visibleText };
+
 /** The parser recurses into each quotation or list that a line opens, so a line may open only a few. */
 const NESTING = /^((?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){6}[ \t]*)(?=[-*+>\d])/gm;
+/** It also reads an item's lines once for each list that they are in, so a line this far in opens none. */
+const INDENTED = /^([ \t]{48,})(?=[-*+>]|\d{1,9}[.)])/gm;
 const BOLD_LINE = /^(?:\*\*|__)([^*_\n]{1,80})(?:\*\*|__):?\s*$/;
 
 export interface Heading {
@@ -16,18 +19,18 @@ export interface Heading {
   depth: number;
 }
 
-/** A body as its reader on GitHub sees it: no comments, alt text or invisible characters. */
-export function visibleText(body: string): string {
-  return body
-    .replace(/\r\n?/g, '\n')
-    .replace(/\u00a0/g, ' ')
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
-    .replace(HIDDEN, (_, code: string | undefined) => code ?? '');
+/** Blocks only: nothing here needs inline markup, and parsing it takes quadratic time on hostile text. */
+export function blocksOf(text: string): Token[] {
+  return new Lexer({ gfm: false }).blockTokens(text, []);
 }
 
-/** Blocks only: nothing here needs inline markup, and parsing it takes quadratic time on hostile text. */
+/** The same lines, with the marks escaped that would nest too deep. `blocksOf` is safe only on such text. */
+export function shallow(text: string): string {
+  return text.replace(NESTING, '$1\\').replace(INDENTED, '$1\\');
+}
+
 export function parseBody(body: string): Token[] {
-  return new Lexer({ gfm: false }).blockTokens(visibleText(body).replace(NESTING, '$1\\'), []);
+  return blocksOf(shallow(visibleText(body)));
 }
 
 /** A bold line is a heading of the lowest level. Empty headings are template leftovers, and are left out. */

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { parseDocument } from 'yaml';
+import { readYaml } from '../config/yaml.js';
 
 /** A workflow that runs when a pull request is opened and when it is pushed to. */
 export interface CiWorkflow {
@@ -8,14 +8,17 @@ export interface CiWorkflow {
 }
 
 function strings(value: unknown): string[] | undefined {
-  return value === undefined || value === null ? undefined : [value].flat().map(String);
+  return value === undefined || value === null
+    ? undefined
+    : [value]
+        .flat()
+        .filter((one) => typeof one !== 'object')
+        .map(String);
 }
 
 export function readCiWorkflow(path: string, text: string): CiWorkflow | undefined {
-  const document = parseDocument(text);
   // GitHub does not run a file that it cannot parse.
-  if (document.errors.length > 0) return undefined;
-  const on = (document.toJS() as { on?: unknown } | null)?.on;
+  const on = (readYaml(text).value as { on?: unknown } | null | undefined)?.on;
   if (typeof on !== 'object' || on === null || Array.isArray(on)) {
     return strings(on)?.includes('pull_request') ? { path, filters: {} } : undefined;
   }

@@ -1,9 +1,11 @@
-import { shaSchema, usageSchema } from '../ledger/format.js';
+import { explain, Failure } from '../failure.js';
+import { shaSchema } from '../ledger/format.js';
 import type { Blocked } from '../ledger/item.js';
 import type { Usage } from '../ledger/ledger.js';
 import { LIMITS } from '../passes/message.js';
 import { type Evidence, evidenceSchema } from '../proof/evidence.js';
 import { reader } from '../schema.js';
+import { quote } from '../text.js';
 import { MAX_MESSAGE } from './advice.js';
 
 export const RESULT_FILE = 'result.json';
@@ -11,7 +13,8 @@ export const BUNDLE_FILE = 'changes.bundle';
 export const TRANSCRIPT_FILE = 'transcript.txt';
 /** The one ref in a result's bundle: a commit of the new tree on the hold's base. */
 export const BUNDLE_REF = 'refs/heads/result';
-export const MAX_RESULT_BYTES = 100 * 1024 * 1024;
+/** For a whole result, and for its `result.json`, whose fields the worker cuts to well under that. */
+export const MAX_RESULT_BYTES = { all: 100 * 2 ** 20, json: 16 * 2 ** 20 };
 /** The most siblings that one worker tests. Its own pull request waits meanwhile. */
 export const MOST_FOLLOWERS = 5;
 
@@ -77,6 +80,9 @@ export function artifactName(hold: string): string {
 
 const upTo = (maxLength: number): object => ({ type: 'string', maxLength });
 const sentence = upTo(2000);
+/** Far more than any work uses, and small enough that the ledger's totals stay numbers. */
+const amount = { type: 'number', minimum: 0, maximum: 1e12 };
+const usageSchema = { type: 'object', required: ['tokens', 'usd'], properties: { tokens: amount, usd: amount } };
 
 export const readResult = reader<Result>({
   type: 'object',
@@ -120,3 +126,25 @@ export const readResult = reader<Result>({
     revealed: { type: 'array', maxItems: LIMITS.findings, items: upTo(LIMITS.finding) },
   },
 });
+
+/** This and `parseResult` throw an `input` failure whose message completes "its result was refused: …". */
+export function checkSize(bytes: number, part: keyof typeof MAX_RESULT_BYTES = 'all'): void {
+  const most = MAX_RESULT_BYTES[part];
+  if (bytes > most)
+    throw new Failure(
+      'input',
+      `${part === 'all' ? 'it' : `its \`${RESULT_FILE}\``} is larger than ${most / 2 ** 20} MiB`,
+    );
+}
+
+export function parseResult(json: string): Result {
+  try {
+    return readResult(JSON.parse(json), RESULT_FILE);
+  } catch (error) {
+    throw unreadable(error);
+  }
+}
+
+export function unreadable(error: unknown): Failure {
+  return new Failure('input', `it cannot be read: ${quote(explain(error))}`);
+}

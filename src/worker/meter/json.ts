@@ -1,3 +1,5 @@
+import { MAX_DEPTH } from '../../core/schema.js';
+
 /** Readers for JSON from agents and providers. Each gives an empty value for anything of the wrong shape. */
 export type Json = Record<string, unknown>;
 
@@ -7,7 +9,7 @@ export const isObject = (value: unknown): value is Json =>
 export const objectOf = (value: unknown): Json => (isObject(value) ? value : {});
 
 /** Some APIs take one object where they document a list, so a lone object counts as a list of one. */
-export const objectsOf = (value: unknown): Json[] => [value].flat(Infinity).filter(isObject);
+export const objectsOf = (value: unknown): Json[] => [value].flat(MAX_DEPTH).filter(isObject);
 
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 

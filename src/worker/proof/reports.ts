@@ -2,8 +2,8 @@ import { constants } from 'node:fs';
 import { open, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
+import { MAX_REPORT_BYTES } from '../../core/proof/run.js';
 
-const MOST_BYTES = 20 * 1024 * 1024;
 const MOST_ENTRIES = 200_000;
 
 /** The regular files that match, reached through real folders only. */
@@ -28,11 +28,12 @@ async function find(checkout: string, pattern: string): Promise<string[]> {
   return found.sort();
 }
 
-async function readUpTo(path: string, limit: number): Promise<Buffer | undefined> {
+async function readUpTo(path: string, limit: number): Promise<Buffer | 'too large' | undefined> {
   const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
     const stats = await file.stat();
-    if (!stats.isFile() || stats.size > limit) return undefined;
+    if (!stats.isFile()) return undefined;
+    if (stats.size > limit) return 'too large';
     const { buffer, bytesRead } = await file.read(Buffer.alloc(stats.size), 0, stats.size, 0);
     return buffer.subarray(0, bytesRead);
   } finally {
@@ -40,12 +41,16 @@ async function readUpTo(path: string, limit: number): Promise<Buffer | undefined
   }
 }
 
-/** The texts of the files that a path or glob names in a hostile checkout. No symlink is followed, and size is limited. */
-export async function readReports(checkout: string, pattern: string | undefined): Promise<string[]> {
+/**
+ * The texts of the files that a path or glob names in a hostile checkout. No symlink is followed.
+ * Past the limit there are none, since those left out could hold the failures.
+ */
+export async function readReports(checkout: string, pattern: string | undefined): Promise<string[] | undefined> {
   const texts: string[] = [];
-  let room = MOST_BYTES;
+  let room = MAX_REPORT_BYTES;
   for (const path of pattern ? await find(checkout, pattern) : []) {
     const content = await readUpTo(join(checkout, path), room).catch(() => undefined);
+    if (content === 'too large') return undefined;
     if (!content) continue;
     room -= content.length;
     texts.push(content.toString());

@@ -29,12 +29,13 @@ export class Runner {
     // A report that was committed, or left by setup or another suite, says nothing about this run.
     const stale = new Set(await readReports(checkout, suite.junit));
     const { code, output } = await this.bench.run(checkout, suite.test, VARIABLES);
-    const reports = (await readReports(checkout, suite.junit))
+    const written = await readReports(checkout, suite.junit);
+    const reports = (written ?? [])
       .filter((text) => !stale.has(text))
       .map((text) => ({ text, tests: readJunit(text) }))
       .filter(({ tests }) => tests);
     const ran = { suite, ok: code === 0, output };
-    if (reports.length === 0) return { ...ran, tests: readOutput(output) };
+    if (reports.length === 0) return { ...ran, tests: readOutput(output), oversized: !written };
     return {
       ...ran,
       tests: reports.flatMap(({ tests = [] }) => tests),
