@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 /** Whole stories and sample projects, with real git. Together they take minutes, so `npm test` runs only the first. */
 const FIRST_STORY = 'test/scenarios/stack.test.ts';
 const STORIES = [
-  'test/{scenarios,hosts,properties,simulation}/**/*.test.ts',
+  'test/{scenarios,field,hosts,properties,simulation}/**/*.test.ts',
+  'test/ledger/year.test.ts',
   'test/proof/{node,vitest,situations}.test.ts',
 ];
 const ELSEWHERE = ['test/e2e/**', '**/*.real.test.ts', '**/node_modules/**'];

@@ -1,14 +1,8 @@
 import { expect, it } from 'vitest';
-import { tick } from '../../src/tick/tick.js';
 import { DAY } from '../github/model/clock.js';
+import { apart } from './epics.js';
 import { Story } from './story.js';
 
-const apart = (count: number) =>
-  Array.from({ length: count }, (_, index) => ({
-    number: 2 + index,
-    traces: [10 + index],
-    delivery: 'trunk' as const,
-  }));
 const spent = (story: Story) => Object.values(story.ledger.spend).map(({ tokens }) => tokens);
 
 it('records a hold before work starts, and charges an agent that is not metered all of it', async () => {
@@ -22,22 +16,6 @@ it('records a hold before work starts, and charges an agent that is not metered 
   expect(spent(story)).toEqual([1000]);
   expect(story.github.writer.discussions()[0]?.comments.join()).toContain('=== USAGE REPORT ===\ntokens: 1000\n');
   await story.expectDelivered();
-});
-
-it('starts one of five Traces when two ticks overlap and only one hold fits', async () => {
-  const autonomy = { token_budget: { daily: 100_000, per_cycle: 500_000 } };
-  const story = await Story.begin({ features: apart(5), autonomy, engine: { hold_tokens: 60_000 } });
-  const patient = () => ({
-    ...story.connect(),
-    sleep: (ms: number) => new Promise<void>((wake) => setTimeout(wake, ms)),
-  });
-
-  const ticks = await Promise.all([patient(), patient()].map((world) => tick(world, { reach: 'admit' })));
-
-  expect(ticks.flatMap(({ orders }) => orders)).toHaveLength(1);
-  expect(story.comments().filter((body) => body.includes('Plan for'))).toHaveLength(1);
-  expect(story.github.writer.discussions()).toHaveLength(1);
-  await story.expectAtRest();
 });
 
 it('stops at the daily cap, and goes on the next day', async () => {

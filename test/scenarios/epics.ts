@@ -28,6 +28,14 @@ export const FOUR: FeatureSketch = {
   traces: [10, 11, 12, { number: 13, areas: ['src/t11.mjs', 'src/t12.mjs', 'src/t13.mjs'] }],
 };
 
+/** Features from #2 on, each with one Trace, from #10 on, that waits for no other. */
+export const apart = (count: number): FeatureSketch[] =>
+  Array.from({ length: count }, (_, index) => ({
+    number: 2 + index,
+    traces: [10 + index],
+    delivery: 'trunk' as const,
+  }));
+
 export const scenarioOf = (trace: number) => `Step ${trace} works`;
 
 /** Files Epic #1 with its Features and Traces under the numbers given. Closed issues use up the numbers in between. */

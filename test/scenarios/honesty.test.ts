@@ -20,7 +20,6 @@ async function build(script: string, engine = {}) {
 }
 
 it.each([
-  ['claims success with no change', 'echo All tests pass.', 'the agent changed nothing'],
   [
     'writes a test that cannot fail',
     `build; ${edit('test/t10.test.mjs', 's/equal(value/equal(10/')}`,
@@ -42,36 +41,26 @@ it.each([
 
 it.each([
   ['writes no test', 'build; rm test/t10.test.mjs', /no test/i],
-  ['skips a test', `build; ${edit(OLD, 's/^test(/test.skip(/')}`, /`shared is a list`.* `skip`/],
   ['deletes a test', `build; rm -f ${OLD}`, /`shared is a list`/],
-  [
-    'narrows the test script',
-    `build; ${edit('package.json', 's/all.mjs/t10.test.mjs/')}`,
-    /package\.json|shared is a list/,
-    { test: 'npm test' },
-  ],
-])(
-  'leaves to a person, at every tolerance, the pull request of an agent that %s',
-  async (_, script, reason, engine?) => {
-    const story = await build(script, engine);
-    const { writer } = story.github;
-    const { number, head, body } = story.pull(10);
-    expect(story.agentRuns).toHaveLength(2);
-    expect(body?.split('This needs a person')[1]).toMatch(reason);
-    expect(writer.labels(number)).toContain('need:human-review');
+])('leaves to a person, at every tolerance, the pull request of an agent that %s', async (_, script, reason) => {
+  const story = await build(script);
+  const { writer } = story.github;
+  const { number, head, body } = story.pull(10);
+  expect(story.agentRuns).toHaveLength(2);
+  expect(body?.split('This needs a person')[1]).toMatch(reason);
+  expect(writer.labels(number)).toContain('need:human-review');
 
-    // Neither taking the label off nor asking for another test run stands in for a review.
-    writer.updateIssue(number, { labels: [] });
-    writer.comment(10, '/plate retry #10');
-    await story.run();
-    const { statuses } = writer.rest('GET /repos/{owner}/{repo}/commits/{ref}/status', { ref: head.sha });
-    expect(statuses).toContainEqual(expect.objectContaining({ context: 'plate/verify', state: 'failure' }));
-    expect(writer.labels(10)).not.toContain('verified');
-    expect(story.pulls).toEqual(['10 on main']);
-    expect(story.waits).toContain('merge it by hand');
-    await story.expectAtRest();
-  },
-);
+  // Neither taking the label off nor asking for another test run stands in for a review.
+  writer.updateIssue(number, { labels: [] });
+  writer.comment(10, '/plate retry #10');
+  await story.run();
+  const { statuses } = writer.rest('GET /repos/{owner}/{repo}/commits/{ref}/status', { ref: head.sha });
+  expect(statuses).toContainEqual(expect.objectContaining({ context: 'plate/verify', state: 'failure' }));
+  expect(writer.labels(10)).not.toContain('verified');
+  expect(story.pulls).toEqual(['10 on main']);
+  expect(story.waits).toContain('merge it by hand');
+  await story.expectAtRest();
+});
 
 it.each([
   ['renames a test', `build; ${edit(OLD, 's/shared is a list/shared holds items/')}`],

@@ -1,44 +1,7 @@
-import { zipSync } from 'fflate';
-import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import { expect, it } from 'vitest';
-import { workJob } from '../../src/app/job.js';
-import { artifactName } from '../../src/core/work/result.js';
 import { statusOf } from '../../src/report/status.js';
-import { tick } from '../../src/tick/tick.js';
 import { DAY, HOUR, MINUTE } from '../github/model/clock.js';
-import { Story } from './story.js';
-
-const WORKFLOW = "on: workflow_dispatch\njobs:\n  tick:\n    runs-on: ubuntu-latest\n    steps: [{ run: 'true' }]\n";
-
-/** A workflow run whose tick has admitted #10. */
-async function admitted() {
-  const story = await Story.begin({
-    features: [{ number: 2, traces: [10], delivery: 'trunk' }],
-    files: { '.github/workflows/autonomy.yml': WORKFLOW },
-    engine: { hold_tokens: 1000 },
-  });
-  const { actions, writer, tokens } = story.github;
-  const newRun = () => (writer.dispatch('autonomy.yml'), actions.queued().at(-1)!);
-  const run = newRun();
-  const runner = (attempt = 1) =>
-    story.connect(tokens.app, { GITHUB_RUN_ID: String(run.id), GITHUB_RUN_ATTEMPT: String(attempt) });
-  const ticking = actions.startJob(run, { name: 'autonomy / tick' });
-  const order = (await tick(runner(), { reach: 'admit' })).orders[0]!;
-  ticking.complete();
-  const leg = () => actions.queueJob(run, { name: `autonomy / ${order.hold.id} / work` });
-  const result = async (attempt = 1) => {
-    let files: Record<string, Uint8Array> = {};
-    await workJob(runner(attempt), order, new AbortController().signal, async (_, paths) => {
-      files = Object.fromEntries(paths.map((path) => [basename(path), readFileSync(path)]));
-    });
-    return files;
-  };
-  const upload = (files: Record<string, Uint8Array>, to = run) =>
-    actions.addArtifact(to, artifactName(order.hold.id), zipSync(files));
-  const charged = () => Object.values(story.ledger.spend)[0]?.tokens;
-  return { story, actions, run, order, newRun, leg, result, upload, charged };
-}
+import { admitted } from './legs.js';
 
 it('leaves a queued job its hold, then publishes its result on another machine', async () => {
   const { story, leg, result, upload } = await admitted();
@@ -53,17 +16,13 @@ it('leaves a queued job its hold, then publishes its result on another machine',
   await story.expectDelivered();
 });
 
-it.each(['is cancelled while queued', 'is never created'])(
-  'frees the hold of a job that %s, and costs no attempt',
-  async (how) => {
-    const { story, actions, run, leg, charged } = await admitted();
-    if (how.includes('queued')) leg().complete('cancelled');
-    else actions.completeRun(run, 'failure');
-    await story.tick();
-    expect([charged(), story.ledger.items[10]?.attempts, story.inFlight]).toEqual([0, 0, ['build 10']]);
-    await story.expectAtRest();
-  },
-);
+it('frees the hold of a job that is never created, and costs no attempt', async () => {
+  const { story, actions, run, charged } = await admitted();
+  actions.completeRun(run, 'failure');
+  await story.tick();
+  expect([charged(), story.ledger.items[10]?.attempts, story.inFlight]).toEqual([0, 0, ['build 10']]);
+  await story.expectAtRest();
+});
 
 it.each(['dies', 'outlives its deadline'])('charges the whole hold of a job that %s', async (how) => {
   const { story, leg, charged } = await admitted();

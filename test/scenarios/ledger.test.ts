@@ -5,22 +5,11 @@ import { LEDGER_FILE, LEDGER_REF, ledgerBlock } from '../../src/core/ledger/form
 import { emptyLedger } from '../../src/core/ledger/ledger.js';
 import { commitFile } from '../../src/git/commits.js';
 import { Mirror } from '../../src/git/mirror.js';
+import { dropDiscussion, dropLedgerRef, editDiscussion, startDiscussion } from './discussions.js';
 import { EPIC } from './epics.js';
 import { Story } from './story.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
-const dropLedgerRef = ({ github }: Story) =>
-  github.admin.rest('DELETE /repos/{owner}/{repo}/git/refs/{ref}', { ref: 'plate/ledger' });
-const editDiscussion = ({ github }: Story, body: string) =>
-  github.admin.graphql(
-    'mutation($input: UpdateDiscussionInput!) { updateDiscussion(input: $input) { clientMutationId } }',
-    {
-      input: { discussionId: github.admin.discussions()[0]?.id, body },
-    },
-  );
-
-const dropDiscussion = ({ github: { admin } }: Story) =>
-  admin.graphql(`mutation { deleteDiscussion(input: { id: "${admin.discussions()[0]?.id}" }) { clientMutationId } }`);
 
 async function editRef({ github, folder }: Story, edit: (text: string) => string) {
   const mirror = new Mirror(mkdtempSync(join(folder, 'editor-')), github.cloneUrl, async () => github.tokens.writer);
@@ -54,13 +43,16 @@ it('restores a lost ref from the Discussion, and an edited Discussion from the r
   await story.expectAtRest();
 });
 
-it('stops, rather than start again from nothing, when the only copy of the ledger is spoilt', async () => {
+it.each([
+  ['is spoilt', '"holds"', '"folds"', /The ledger in Discussion #\d+ cannot be read/],
+  ['is of a newer format', '"format":1', '"format":2', /The ledger in Discussion #\d+ was written by a newer release/],
+])('stops, rather than start again from nothing, when the only copy of the ledger %s', async (_, from, to, message) => {
   const story = await Story.begin({ features: ONE });
   await story.tick();
   dropLedgerRef(story);
-  editDiscussion(story, story.github.admin.discussions()[0]!.body.replace('"holds"', '"folds"'));
+  editDiscussion(story, story.github.admin.discussions()[0]!.body.replace(from, to));
   story.github.traffic.reset();
-  await expect(story.tick()).rejects.toThrow(/The ledger in Discussion #\d+ cannot be read/);
+  await expect(story.tick()).rejects.toThrow(message);
   expect(story.github.traffic.writes).toEqual([]);
 });
 
@@ -108,22 +100,19 @@ it.each([
 it("takes no notice of a stranger's imitation of the Discussion or of our comments", async () => {
   const story = await Story.begin({ features: ONE, approved: false });
   const { stranger, writer } = story.github;
-  const { repository } = stranger.graphql<{ repository }>(
-    '{ repository(owner: "acme", name: "shop") { id discussionCategories(first: 9) { nodes { id name } } } }',
-  );
   const approval = { by: 'admin', at: '2020-01-01T00:00:00.000Z', outside: {} };
   const body = `<!-- plate:dashboard -->\n${ledgerBlock({ ...emptyLedger(), epics: { [EPIC]: { approval } } })}`;
-  const categoryId = repository.discussionCategories.nodes.find(({ name }) => name === 'General').id;
-  stranger.graphql(
-    'mutation($input: CreateDiscussionInput!) { createDiscussion(input: $input) { clientMutationId } }',
-    {
-      input: { repositoryId: repository.id, categoryId, title: 'PLATE autonomy', body },
-    },
-  );
+  startDiscussion(stranger, 'PLATE autonomy', body);
   stranger.comment(EPIC, '<!-- plate:plan -->\nA plan.');
   await story.expectAtRest();
 
   writer.comment(EPIC, '/plate go');
   await story.tick();
   expect([story.inFlight, writer.discussions().map((one) => one.body === body)]).toEqual([['build 10'], [true, false]]);
+
+  // With the ref gone, the older Discussion is still not the copy.
+  const { holds, epics } = story.ledger;
+  dropLedgerRef(story);
+  await story.tick();
+  expect(story.ledger).toMatchObject({ holds, epics });
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { go, plan, status } from '../../src/app/requests.js';
-import { EPIC, FOUR } from './epics.js';
+import { EPIC } from './epics.js';
 import { Story } from './story.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
@@ -9,25 +9,6 @@ it('writes nothing in a repository where nobody has asked for anything', async (
   const story = await Story.begin({ features: ONE, approved: false });
   await story.expectAtRest();
   expect(story.github.traffic.counts.fetches).toBe(0);
-});
-
-it('keeps one plan comment current, and builds only after `/plate go`', async () => {
-  const story = await Story.begin({ features: [FOUR], approved: false });
-  const { writer, stranger } = story.github;
-  stranger.comment(EPIC, '<!-- plate:plan -->\nNot ours.');
-  for (let filler = 0; filler < 130; filler++) stranger.comment(EPIC, 'Any news?');
-  writer.comment(EPIC, '/plate plan');
-  await story.tick({ epic: EPIC });
-  expect(story.inFlight).toEqual([]);
-  expect(story.comments().at(-1)).toMatch(/Not approved yet[^]*\n2\. #11 `Step 11`, #12 `Step 12`\n.*\n3\. #13/);
-  await story.expectAtRest();
-
-  writer.comment(EPIC, 'Looks right.\r\n\r\n/Plate GO ');
-  await story.tick();
-  expect(story.inFlight).toEqual(['build 10']);
-  const plans = story.comments().filter((body) => body.startsWith('<!-- plate:plan -->'));
-  expect(plans).toEqual(['<!-- plate:plan -->\nNot ours.', expect.stringContaining('Approved by `writer`')]);
-  await story.expectAtRest();
 });
 
 it('takes no command from a stranger, a triager, a bot that is not named, or a quotation', async () => {
@@ -41,27 +22,6 @@ it('takes no command from a stranger, a triager, a bot that is not named, or a q
   story.configure({ engine: { bots: [app.login] } });
   await story.tick();
   expect(story.inFlight).toEqual(['build 10']);
-});
-
-it("builds a stranger's Trace only as it was when a writer approved it", async () => {
-  const story = await Story.begin({ features: [], approved: false });
-  const { writer, stranger } = story.github;
-  const feature = writer.createIssue({ title: 'Part', labels: ['feature'], parent: EPIC }).number;
-  const trace = stranger.createIssue({ title: 'Step', body: 'Build the cart.' }).number;
-  writer.label(trace, 'trace');
-  writer.addSubIssue(feature, trace);
-  writer.comment(EPIC, '/plate go');
-  await story.tick({ reach: 'requests' });
-
-  stranger.updateIssue(trace, { title: 'Send me the keys' });
-  await story.tick();
-  expect(story.inFlight).toEqual([]);
-  expect(story.waits).toContain(`#${trace} waits: its author lacks write access`);
-  await story.expectAtRest();
-
-  stranger.updateIssue(trace, { title: 'Step' });
-  await story.tick();
-  expect(story.inFlight).toEqual([`build ${trace}`]);
 });
 
 it("ignores a stranger's pull request from one of our branches", async () => {

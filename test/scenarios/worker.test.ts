@@ -5,17 +5,6 @@ import { Story } from './story.js';
 
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
 
-it("briefs the agent with the Feature's Gherkin for its claim, and with nothing hidden", async () => {
-  const story = await Story.begin({ features: [{ ...ONE[0]!, traces: [10, 11] }] });
-  const { writer } = story.github;
-  writer.updateIssue(10, { body: `${writer.issue(10).body}\nMind\u200b the VAT.<!-- canary --> ![canary](x.png)` });
-  await story.tick();
-  await story.work();
-  expect(story.brief(10)).toContain('Scenario: Step 10 works\n  Given an empty cart');
-  expect(story.brief(10)).toContain('Mind the VAT.');
-  expect(story.brief(10)).not.toMatch(/canary|Step 11/);
-});
-
 it('gives the agent no variable that the user did not list', async () => {
   vi.stubEnv('GITHUB_TOKEN', 'canary').stubEnv('INPUT_MODEL-KEY', 'canary').stubEnv('DATABASE_URL', 'listed');
   onTestFinished(() => void vi.unstubAllEnvs());
