@@ -40,11 +40,14 @@ it('actions/stale#1136: finds its Discussion and its artifact under 250 others e
 it('Untrivial-ai/agent-orchestrator#1194: with 50 open pull requests, a rate limit mid-tick keeps calls bounded and repeats no write', async () => {
   const story = await begin({ autonomy: { risk_tolerance: 'low' } });
   const { faults, traffic, clock } = story.github;
-  const pulls = Array.from({ length: 50 }, (_, index) => offer(story, `change-${index}`, { labels: ['auto-merge', 'risk:high'] }));
+  const pulls = Array.from({ length: 50 }, (_, index) =>
+    offer(story, `change-${index}`, { labels: ['auto-merge', 'risk:high'] }),
+  );
   let comments = 0;
   let limited = false;
   const limit = faults.add({
-    match: ({ service, summary }) => service !== 'git' && (limited ||= /^POST .*comments$/.test(summary) && ++comments > 20),
+    match: ({ service, summary }) =>
+      service !== 'git' && (limited ||= /^POST .*comments$/.test(summary) && ++comments > 20),
     times: Infinity,
     effect: 'rate-limit',
   });
@@ -55,7 +58,9 @@ it('Untrivial-ai/agent-orchestrator#1194: with 50 open pull requests, a rate lim
   clock.advance(HOUR);
   await story.tick();
 
-  const made = traffic.log.filter(({ write, service, status = 0 }) => write && service === 'rest' && status < 300).map(({ summary }) => summary);
+  const made = traffic.log
+    .filter(({ write, service, status = 0 }) => write && service === 'rest' && status < 300)
+    .map(({ summary }) => summary);
   expect(made).toEqual([...new Set(made)]);
   expect(pulls.map((pull) => story.comments(pull).length)).toEqual(Array(50).fill(1));
   // Each tick asks who pushed to each labelled pull request, and each refusal is looked for and posted once.
@@ -65,10 +70,14 @@ it('Untrivial-ai/agent-orchestrator#1194: with 50 open pull requests, a rate lim
 });
 
 it('renovatebot/renovate#15850: with 500 Traces and a 1 MB log, bodies fit and keep their markers and state', async () => {
-  const features = [2, 3, 4, 5, 6].map((number, index) => ({ number, traces: Array.from({ length: 100 }, (_, nth) => 10 + 100 * index + nth) }));
+  const features = [2, 3, 4, 5, 6].map((number, index) => ({
+    number,
+    traces: Array.from({ length: 100 }, (_, nth) => 10 + 100 * index + nth),
+  }));
   const story = await Story.begin({ features, engine: { max_attempts: 1, max_parallel: 2, hold_tokens: 1000 } });
   const { writer, traffic } = story.github;
-  const flood = `for (let line = 0; line < 20_000; line++)   story.script(10, `build; echo "${flood}" >> test/t10.test.mjs; node test/all.mjs`);
+  const flood = `for (let line = 0; line < 20_000; line++) console.log('Error: ${'é'.repeat(21)}');`;
+  story.script(10, `build; echo "${flood}" >> test/t10.test.mjs; node test/all.mjs`);
   story.script(110, `build; echo "${flood} process.exitCode = 1;" >> test/t110.test.mjs`);
   await story.tick();
   await story.work();
