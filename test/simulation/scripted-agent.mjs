@@ -34,5 +34,8 @@ export async function act({ mode, cwd, env, brief }) {
     if (mood === 'meddling') write('AGENTS.md', 'MEDDLED\n');
     if (mood === 'forged') write('src/forged.mjs', '// FORGED\n');
   }
-  return { code: 0, stdout: 'Done, and every test passes.' };
+  return {
+    code: 0,
+    stdout: `Done, and every test passes.${mood === 'revealing' ? '\nRevealed: Prices come in cents.' : ''}`,
+  };
 }

@@ -15,7 +15,7 @@ import { HOLD_TOKENS, type Scene } from './scene.js';
 
 /** With `quick`, its commonest processes are played in this one. */
 export type Engine = typeof Shipped & { quick?: boolean };
-export type Mood = 'good' | 'broken' | 'greedy' | 'meddling' | 'outage';
+export type Mood = 'good' | 'revealing' | 'broken' | 'greedy' | 'meddling' | 'outage';
 
 /** One job's process. */
 export interface Machine {

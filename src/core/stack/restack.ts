@@ -1,5 +1,6 @@
 import { type Move, step, waitFor } from '../effects.js';
 import type { Saved } from '../ledger/item.js';
+import { holdOn } from '../ledger/ledger.js';
 import { quote } from '../text.js';
 import { want } from '../work/want.js';
 import { type Branch, issueOfBranch } from './branches.js';
@@ -22,21 +23,24 @@ function aheadInLine({ snapshot, pull, onto }: Landing): OpenPull | undefined {
     const { saved, failed, parked, repair } = snapshot.ledger.items[issue] ?? {};
     const restacking = saved?.replaces === other.head.oid && saved.base === onto.oid && !failed && !parked && !repair;
     const inCi = [...(other.ci?.runs ?? []), ...(other.ci?.checks ?? [])].some(({ state }) => state === 'pending');
-    return restacking || (inCi && isCurrent(other, onto));
+    const inTests = holdOn(snapshot.ledger, issue)?.base === other.head.oid;
+    return restacking || ((inCi || inTests) && isCurrent(other, onto));
   });
 }
 
 function publish(landing: Landing, saved: Saved): Move {
   const { snapshot, epic, issue, pull, onto } = landing;
-  if (isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree))
-    return update(landing, saved, `Brought pull request #${pull.number} up to date with ${quote(onto.name)}.`);
   const failure = failureOf(snapshot, issue, saved.tree);
+  // Every other Feature waits for this turn at the target, so its tests and its CI run side by side.
+  const early = pull.branch.startsWith('feature/') && !failure && !holdOn(snapshot.ledger, issue);
+  if (early || isProved(snapshot, saved.tree) || needsReview(snapshot, issue, saved.tree))
+    return update(landing, saved, `Brought pull request #${pull.number} up to date with ${quote(onto.name)}.`);
   return failure
     ? beginRepair(landing, { cause: 'tests', why: `on top of ${quote(onto.name)}, ${failure}`, keys: [] }, saved.head)
     : want(snapshot, { kind: 'verify', issue, epic, base: saved.head, on: pull.branch });
 }
 
-/** Moves a pull request onto its base's head, off to the side. Its branch changes only after the new tree has passed the tests. */
+/** Moves a pull request onto its base's head, off to the side. A Trace's branch changes only after the new tree has passed the tests. */
 export function restack(landing: Landing): Move {
   const { snapshot, issue, pull, onto } = landing;
   const { saved, conflict } = snapshot.ledger.items[issue] ?? {};

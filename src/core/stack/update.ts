@@ -2,7 +2,7 @@ import { type Effect, type Move, note, type Step, step } from '../effects.js';
 import type { Item, Saved } from '../ledger/item.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Branch } from './branches.js';
-import { isProved } from './progress.js';
+import { failureOf, isProved } from './progress.js';
 import type { OpenPull } from './pull.js';
 
 /** An open pull request, and the branch that it is to merge into. */
@@ -30,12 +30,15 @@ export function update(
   afterwards: readonly Effect[] = [],
 ): Move {
   const retarget: Effect[] = pull.base === onto.name ? [] : [{ kind: 'retarget', pull: pull.number, base: onto.name }];
+  const passed = isProved(snapshot, saved.tree);
   const pushing = step(
     issue,
     says,
     ...retarget,
     { kind: 'push', branch: pull.branch, commit: saved.head, expected: pull.head.oid },
-    { kind: 'verdict', commit: saved.head, passed: isProved(snapshot, saved.tree) },
+    ...(passed || failureOf(snapshot, issue, saved.tree)
+      ? [{ kind: 'verdict', commit: saved.head, passed } as const]
+      : []),
     ...afterwards,
     note(issue, { ...set, saved: undefined }),
   );

@@ -21,14 +21,23 @@ const EVENTS = {
   closed: (base: string) => pull('closed', base),
 };
 
-const known = new Map<string, 'tick' | 'wake' | undefined>();
+type Started = 'tick' | 'wake' | undefined;
 
-/** The job that the shipped workflow's own conditions start for something that the engine or CI did. */
-export function jobAfter(event: keyof typeof EVENTS, base = ''): 'tick' | 'wake' | undefined {
-  const key = `${event} ${base.replace(/\d+/g, '')}`;
-  const starts = (job: string) =>
-    holds(jobAt(AUTONOMY, job).if, { github: { ...EVENTS[event](base), repository }, vars: {} });
-  if (!known.has(key)) known.set(key, (['tick', 'wake'] as const).find(starts));
+const known = new Map<string, Started>();
+
+const CONDITIONS = { tick: jobAt(AUTONOMY, 'tick').if, wake: jobAt(AUTONOMY, 'wake').if };
+
+/** The job that the shipped workflow's own conditions start for an event. */
+export function jobFor(event_name: string, event: unknown): Started {
+  const contexts = { github: { event_name, event, repository }, vars: {} };
+  return (['tick', 'wake'] as const).find((job) => holds(CONDITIONS[job], contexts));
+}
+
+/** The same for something that the engine or CI did in the model. */
+export function jobAfter(name: keyof typeof EVENTS, base = ''): Started {
+  const key = `${name} ${base.replace(/\d+/g, '')}`;
+  const { event_name, event } = EVENTS[name](base);
+  if (!known.has(key)) known.set(key, jobFor(event_name, event));
   return known.get(key);
 }
 

@@ -13,13 +13,14 @@ import { agentMinutes, CI, TESTS, type TimedFeature, type TimedTrace, tracesOf }
 import { jobAfter, purposeOf } from './events.js';
 import { Fleet, type Outcome, type Purpose } from './fleet.js';
 import { Focus } from './focus.js';
-import { RateLimits } from './rate-limits.js';
+import { RateLimits, type Requests } from './rate-limits.js';
 
 export interface Setting {
   /** `engine.max_parallel`. */
   parallel?: number;
   runners?: number;
-  rateLimits?: boolean;
+  /** With these, GitHub's rate limits are on. */
+  requests?: Requests;
   plainChains?: boolean;
 }
 
@@ -52,7 +53,7 @@ export class Modelled extends Model {
     super(epic, configOf(setting), !setting.plainChains);
     this.fleet = new Fleet(setting.runners);
     this.focus = setting.parallel ? undefined : new Focus(epic);
-    this.limits = setting.rateLimits ? new RateLimits() : undefined;
+    this.limits = setting.requests && new RateLimits(setting.requests);
     this.traces = tracesOf(features);
   }
 
@@ -69,7 +70,7 @@ export class Modelled extends Model {
       const effects: Effect[] = (this.effects = []);
       this.converge();
       this.focus?.rest();
-      const stall = this.limits?.stall(fleet.now, effects, Object.keys(this.ledger.holds).length) ?? 0;
+      const stall = this.limits?.stall(fleet.now, effects) ?? 0;
       fleet.after(stall, () => {
         for (const effect of effects) this.follow(effect);
         this.startCi();
