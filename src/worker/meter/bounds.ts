@@ -1,4 +1,4 @@
-import { isObject, objectsOf, type Json } from './json.js';
+import { isObject, objectsOf, same, type Json } from './json.js';
 import type { Tokens } from './meter.js';
 import { Inspection } from './protocols/inspection.js';
 import type { Ask, Protocol } from './protocols/protocol.js';
@@ -82,17 +82,6 @@ export class Bounds {
       },
     };
   }
-}
-
-/** Whether two values would be written as the same JSON. Writing a long conversation out takes many times as long. */
-function same(one: unknown, other: unknown): boolean {
-  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other) return one === other;
-  const [keys, others] = [Object.keys(one), Object.keys(other)];
-  return (
-    Array.isArray(one) === Array.isArray(other) &&
-    keys.length === others.length &&
-    keys.every((key, at) => key === others[at] && same((one as Json)[key], (other as Json)[key]))
-  );
 }
 
 function shared(items: unknown[], earlier: unknown[]): number {

@@ -24,3 +24,14 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Whether two values would be written as the same JSON. Writing a long conversation out takes many times as long. */
+export function same(one: unknown, other: unknown): boolean {
+  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other) return one === other;
+  const [keys, others] = [Object.keys(one), Object.keys(other)];
+  return (
+    Array.isArray(one) === Array.isArray(other) &&
+    keys.length === others.length &&
+    keys.every((key, at) => key === others[at] && same((one as Json)[key], (other as Json)[key]))
+  );
+}

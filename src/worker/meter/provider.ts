@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Agent, EnvHttpProxyAgent, type Dispatcher } from 'undici';
 import { Failure } from '../../core/failure.js';
 import type { Call } from './call.js';
+import { Encoder } from './encoder.js';
 import type { Json } from './json.js';
 import { Redaction } from './redaction.js';
 import { providerPath } from './routes.js';
@@ -29,6 +30,7 @@ export class Provider {
   private readonly key: string;
   private readonly redaction: Redaction;
   private readonly dispatcher: Dispatcher;
+  private readonly encoder = new Encoder();
 
   constructor(url: string, key: string) {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
@@ -45,7 +47,7 @@ export class Provider {
   }
 
   async send(call: Call, body: Json | null): Promise<Answer> {
-    const bytes = body && Buffer.from(JSON.stringify(body));
+    const bytes = body && this.encoder.bytesOf(body);
     let sent = false as boolean;
     // The client reads a body only once it has a connection, which tells us whether anything left.
     function* upload(): Generator<Buffer> {
