@@ -114,7 +114,9 @@ export class Checker {
       ({ kind, author, state }) => kind === 'Issue' && isBot(author.login) && state === 'open',
     );
     const twins = {
-      'pull request': repeated(live.map((pull) => `#${issueOf(pull)}`)),
+      'pull request': repeated(
+        live.map((pull) => (pull.headRef.startsWith('plate/') ? pull.headRef : `#${issueOf(pull)}`)),
+      ),
       comment: repeated(ours.map(({ item, body }) => `#${item.number} ${body.split('\n')[0]}`)),
       issue: repeated(tasks.map(({ title }) => title)),
       Discussion: repeated(repo.discussions.map(({ title }) => title)),

@@ -14,6 +14,9 @@ export interface Scene {
   /** The App's token, or each job's GITHUB_TOKEN. */
   as: 'app' | 'actions';
   github: StartOptions;
+  /** Whether the built-in procedures run too, and whether an agent reviews the spec first. */
+  procedures?: boolean;
+  review?: boolean;
 }
 
 export const HOLD_TOKENS = 30_000;
@@ -53,6 +56,8 @@ export function randomScene(random: Random): Scene {
       botsSeeRefUpdateRule: either(),
       listLag: random.pick([0, 0, 1000, 3000]),
     },
+    procedures: random.below(10) === 0,
+    review: random.below(5) === 0,
   };
 }
 

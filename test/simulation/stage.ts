@@ -62,13 +62,17 @@ export class Stage {
     );
     const plate = {
       version: '1.2',
-      autonomy: { risk_tolerance: scene.tolerance, token_budget: scene.budget, schedules_enabled: false },
+      autonomy: {
+        risk_tolerance: scene.tolerance,
+        token_budget: scene.budget,
+        schedules_enabled: scene.procedures ?? false,
+      },
       engine: {
         agent: { command: nodeCommand(new URL('agent.mjs', import.meta.url), ...(demo ? ['demo'] : [])) },
         provider_url: stage.model.url,
         test: demo ? 'node --test' : 'node test/all.mjs',
         hold_tokens: HOLD_TOKENS,
-        review_spec: false,
+        review_spec: scene.review ?? false,
         approve_ci: true,
         confine: false,
       },
