@@ -69,6 +69,7 @@ export function connect({ env, address = addressOf(env), kit = localKit(env), ..
       join(folder, 'plate/mirror'),
       `${address.serverUrl}/${address.owner}/${address.repo}.git`,
       token,
+      host === 'workflow' ? 'shallow' : 'whole',
     ),
     folders: new ResultFolders(join(folder, 'plate/results')),
     // Machines made from one image share a name and paths; the folder's inode tells most of them apart.

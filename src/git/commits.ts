@@ -53,7 +53,7 @@ export async function readBundle(
   file: string,
   base: string,
 ): Promise<{ tree: string; paths: string[] }> {
-  await mirror.fetch(base);
+  await mirror.fetchLatest(base);
   const folder = await mirror.open();
   const unpacked = await tryGit(folder, ['bundle', 'unbundle', file, BUNDLE_REF]);
   const head = /^[0-9a-f]{40}/.exec(unpacked.stdout)?.[0];

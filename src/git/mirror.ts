@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Failure } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { git, type GitOptions, tryGit } from './git.js';
@@ -11,23 +13,28 @@ export interface RefUpdate {
   expected: string | null;
 }
 
+/** How many commits of history `fetchLatest` brings: enough to tell a project's style of message. */
+const DEPTH = 50;
+
 /** The engine's own bare copy of the repository. It is made on first use and holds only the commits asked for. */
 export class Mirror {
   private made?: Promise<unknown>;
   private fetching: Promise<unknown> = Promise.resolve();
   private readonly known = new Set<string>();
   private sparseCopy?: Mirror;
+  private readonly pushed = new Set<string>();
 
   constructor(
     private readonly folder: string,
     private readonly url: string,
     private readonly token: () => Promise<string>,
-    private readonly isSparse: boolean = false,
+    /** A shallow one does without old history until that is asked for. It needs a new folder that no other process uses. */
+    private kind: 'whole' | 'shallow' | 'sparse' = 'whole',
   ) {}
 
   /** A copy to read from, which fetches bare commits. Its `git` fetches the trees and files that a command needs. */
   get sparse(): Mirror {
-    return (this.sparseCopy ??= new Mirror(`${this.folder}-sparse`, this.url, this.token, true));
+    return (this.sparseCopy ??= new Mirror(`${this.folder}-sparse`, this.url, this.token, 'sparse'));
   }
 
   async open(): Promise<string> {
@@ -39,7 +46,7 @@ export class Mirror {
   }
 
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
-    const remote = this.isSparse ? await this.credentials() : {};
+    const remote = this.kind === 'sparse' ? await this.credentials() : {};
     return git(await this.open(), args, { ...options, env: { ...options?.env, ...remote.env } });
   }
 
@@ -50,7 +57,7 @@ export class Mirror {
     const partial = { [`remote.${this.url}.promisor`]: 'true', [`remote.${this.url}.partialclonefilter`]: 'tree:0' };
     const settings = Object.entries({
       'http.extraheader': `Authorization: Basic ${basic}`,
-      ...(this.isSparse && partial),
+      ...(this.kind === 'sparse' && partial),
     });
     const env: Record<string, string> = { GIT_CONFIG_COUNT: String(settings.length) };
     for (const [at, [key, value]] of settings.entries())
@@ -65,18 +72,44 @@ export class Mirror {
     return stdout;
   }
 
-  /** Makes sure of commits and their history. Fetches take turns, since two may want the same ref. */
+  /** Makes sure of commits and their whole history. */
   fetch(...commits: string[]): Promise<void> {
-    const turn = this.fetching.then(async () => {
-      const wanted = [...new Set(commits)].filter((commit) => !this.known.has(commit));
-      if (wanted.length === 0) return;
-      // git goes to the network only for what it lacks. The refs tell the next fetch what we have.
-      const refspecs = wanted.map((commit) => `${commit}:refs/seen/${commit}`);
-      await this.ask(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', this.url, ...refspecs]);
-      for (const commit of wanted) this.known.add(commit);
+    return this.inTurn(async () => {
+      if (this.kind === 'shallow') {
+        if (existsSync(join(this.folder, 'shallow'))) await this.download([...this.known], '--unshallow');
+        this.kind = 'whole';
+      }
+      await this.download(this.unknown(commits));
     });
+  }
+
+  /** Makes sure of a commit with its files, and of the latest commits before it. */
+  fetchLatest(commit: string): Promise<void> {
+    return this.inTurn(() => this.download(this.unknown([commit]), ...(this.kind === 'shallow' ? [`--depth=${DEPTH}`] : [])));
+  }
+
+  /** Such a commit can be pushed again without a fetch. */
+  hasPushed(commit: string): boolean {
+    return this.pushed.has(commit);
+  }
+
+  private unknown(commits: readonly string[]): string[] {
+    return [...new Set(commits)].filter((commit) => !this.known.has(commit));
+  }
+
+  /** Fetches take turns, since two may want the same ref. */
+  private inTurn(fetch: () => Promise<void>): Promise<void> {
+    const turn = this.fetching.then(fetch);
     this.fetching = turn.catch(() => undefined);
     return turn;
+  }
+
+  private async download(commits: readonly string[], ...options: string[]): Promise<void> {
+    if (commits.length === 0) return;
+    // git downloads only what it lacks. The refs tell the next fetch what we have.
+    const refspecs = commits.map((commit) => `${commit}:refs/seen/${commit}`);
+    await this.ask(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', ...options, this.url, ...refspecs]);
+    for (const commit of commits) this.known.add(commit);
   }
 
   /** The remote's refs under some prefixes. */
@@ -94,7 +127,10 @@ export class Mirror {
       ['push', '--porcelain', ...leases, this.url, ...refspecs],
       await this.credentials(),
     );
-    if (ok) return;
+    if (ok) {
+      for (const { commit } of updates) if (commit) this.pushed.add(commit);
+      return;
+    }
     const [, ref = '', why] = /^!\t\S*:(\S+)\t(.*)$/m.exec(stdout) ?? [];
     if (why === undefined) {
       throw new Failure(

@@ -23,7 +23,7 @@ export async function readKept<T>(
   file: string,
 ): Promise<T | undefined> {
   try {
-    await mirror.fetch(commit);
+    await mirror.fetchLatest(commit);
   } catch (error) {
     if ((await mirror.list([`${prefix}${commit}`])).length > 0) throw error;
     return undefined;

@@ -11,7 +11,7 @@ export async function withLedger(mirror: Mirror, repository: Repository): Promis
   if (repository.ledger) return repository;
   const { commit } = (await mirror.list([LEDGER_REF])).find(({ ref }) => ref === LEDGER_REF) ?? {};
   if (!commit) return repository;
-  await mirror.fetch(commit);
+  await mirror.fetchLatest(commit);
   // A commit without the file is a damaged ledger, which its reader reports.
   const { stdout } = await tryGit(await mirror.open(), ['cat-file', 'blob', `${commit}:${LEDGER_FILE}`]);
   return { ...repository, ledger: { commit, text: stdout } };

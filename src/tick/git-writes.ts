@@ -29,7 +29,7 @@ async function keepSaved(mirror: Mirror, issue: number, saved: Saved, set: Parti
 }
 
 export async function usesConventional(mirror: Mirror, { target }: Snapshot): Promise<boolean> {
-  await mirror.fetch(target.oid);
+  await mirror.fetchLatest(target.oid);
   return isConventional(await mirror.open(), target.oid);
 }
 
@@ -82,7 +82,7 @@ export async function replaySaved(mirror: Mirror, snapshot: Snapshot, write: Of<
 }
 
 export async function push(mirror: Mirror, { branch, commit, expected }: Of<'push'>): Promise<void> {
-  if (commit) await mirror.fetch(commit);
+  if (commit && !mirror.hasPushed(commit)) await mirror.fetchLatest(commit);
   await mirror.push({ ref: `refs/heads/${branch}`, commit, expected });
 }
 

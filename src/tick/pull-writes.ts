@@ -28,7 +28,7 @@ async function openPull(
   const issue = trace ?? feature;
   if (!issue) throw new Failure('changed', `#${write.issue} has left its Epic.`);
   const dossier = await readDossier(mirror, write.issue, snapshot.ledger.items[write.issue]?.dossier);
-  await mirror.fetch(snapshot.policy.oid);
+  await mirror.fetchLatest(snapshot.policy.oid);
   const template = await readPullTemplate(await mirror.open(), snapshot.policy.oid);
   const body = pullBody(issue, write, snapshot.config.engine.test, dossier, template);
   const title = pullTitle(issue, await usesConventional(mirror, snapshot));

@@ -123,7 +123,7 @@ export class Stage {
     const world: World = {
       ...plain,
       github: new this.engine.GitHub(plain.github.address, () => alive(token)),
-      mirror: new this.engine.Mirror(join(folder, 'mirror'), github.cloneUrl, () => alive(token)),
+      mirror: new this.engine.Mirror(join(folder, 'mirror'), github.cloneUrl, () => alive(token), 'shallow'),
       now: () => this.now,
       sleep: (pause) => alive(pause).then(() => github.clock.advance(pause)),
     };
