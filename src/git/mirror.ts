@@ -85,7 +85,9 @@ export class Mirror {
 
   /** Makes sure of a commit with its files, and of the latest commits before it. */
   fetchLatest(commit: string): Promise<void> {
-    return this.inTurn(() => this.download(this.unknown([commit]), ...(this.kind === 'shallow' ? [`--depth=${DEPTH}`] : [])));
+    return this.inTurn(() =>
+      this.download(this.unknown([commit]), ...(this.kind === 'shallow' ? [`--depth=${DEPTH}`] : [])),
+    );
   }
 
   /** Such a commit can be pushed again without a fetch. */

@@ -2,8 +2,9 @@ import { AUTO_MERGE, type Consent } from '../core/merging/candidate.js';
 import type { OpenPull } from '../core/stack/pull.js';
 import { absentOn, type GitHub } from './client.js';
 import type { IsOurs } from './comments.js';
-import { ACTOR, type Actor, loginOf, readEach } from './connections.js';
+import { ACTOR, type Actor, loginOf } from './connections.js';
 import type { People } from './people.js';
+import type { Ask } from './sweep.js';
 
 interface RawEvent {
   __typename: string;
@@ -26,8 +27,8 @@ const TIMELINE = `headRepository { name owner { login } }
 
 const PAGE = 100;
 
-export function readTimelines(github: GitHub, pulls: readonly OpenPull[]): Promise<(Timeline | null)[]> {
-  return readEach(github, pulls, 20, ({ number }) => `pullRequest(number: ${number}) { ${TIMELINE} }`);
+export function timelineAsk({ number }: { number: number }): Ask {
+  return { field: () => `pullRequest(number: ${number}) { ${TIMELINE} }`, share: 1 / 20 };
 }
 
 function isOffer({ label }: RawEvent): boolean {

@@ -8,11 +8,12 @@ import type { Snapshot } from '../core/snapshot.js';
 import type { OpenPull } from '../core/stack/pull.js';
 import { readCiWorkflow } from '../core/stack/workflows.js';
 import { digest } from '../core/text.js';
-import { readConsent, readTimelines, wasEjected } from '../github/consent.js';
+import { readConsent, type Timeline, timelineAsk, wasEjected } from '../github/consent.js';
 import { readSpentBranches } from '../github/merges.js';
-import { readOpenPulls } from '../github/pulls.js';
+import { openPullAsk, readOpenPulls } from '../github/pulls.js';
 import { aimedAt, type PullSummary, type Repository } from '../github/repository.js';
 import { readRules } from '../github/rules.js';
+import type { Ask, Sweep } from '../github/sweep.js';
 import type { Reading } from './introspect.js';
 
 const memoryOf = remembered<Reading, Map<string, unknown>>(() => new Map());
@@ -48,29 +49,50 @@ async function readBase(
   };
 }
 
+type State = Pick<Snapshot, 'config' | 'ledger' | 'run'>;
+
+/** Whether a pull request is offered for merging, and whether it would be the engine's own if the engine opened it. */
+function offersIn(
+  repository: Repository,
+  state: State,
+): (pull: PullSummary) => { offered: boolean; proposed: boolean } {
+  const takesLabel = !stopOf(state) && allowsMerges(labelTolerance({ ...state, merging: switchesIn(repository) }));
+  const takesOwn = !stopOf(state) && allowsMerges(repositoryTolerance(state));
+  return ({ number, branch }) => ({
+    offered: (takesLabel && repository.labelled.includes(number)) || Boolean(state.ledger.pulls?.[number]?.queued),
+    proposed: takesOwn && isProcedureBranch(branch),
+  });
+}
+
+/** What `readMerging` will probably ask. */
+export function expectedForMerging(repository: Repository, state: State): Ask[] {
+  const offerOf = offersIn(repository, state);
+  return repository.pulls
+    .filter((pull) => Object.values(offerOf(pull)).includes(true))
+    .flatMap((pull) => [openPullAsk(pull, repository), timelineAsk(pull)]);
+}
+
 /** The pull requests outside `inEpics` that the knob may merge or must take back. With none, it makes no request. */
 export async function readMerging(
   reading: Reading,
+  sweep: Sweep,
   repository: Repository,
-  state: Pick<Snapshot, 'config' | 'ledger' | 'run'>,
+  state: State,
   inEpics: readonly OpenPull[],
 ): Promise<Merging> {
   const { github } = reading.world;
-  const switches = { ...state, merging: switchesIn(repository) };
   const records = state.ledger.pulls ?? {};
-  const takesLabel = !stopOf(state) && allowsMerges(labelTolerance(switches));
-  const takesOwn = !stopOf(state) && allowsMerges(repositoryTolerance(state));
+  const offerOf = offersIn(repository, state);
   const own = new Set<number>();
   const listed: PullSummary[] = [];
   for (const summary of repository.pulls) {
-    const { number, branch, author } = summary;
-    if (inEpics.some((pull) => pull.number === number)) continue;
-    if (takesOwn && isProcedureBranch(branch) && (await reading.isOurs(author))) own.add(number);
-    if (own.has(number) || (takesLabel && repository.labelled.includes(number)) || records[number]?.queued)
-      listed.push(summary);
+    if (inEpics.some((pull) => pull.number === summary.number)) continue;
+    const { offered, proposed } = offerOf(summary);
+    if (proposed && (await reading.isOurs(summary.author))) own.add(summary.number);
+    if (offered || own.has(summary.number)) listed.push(summary);
   }
-  const pulls = await readOpenPulls(github, listed, repository);
-  const timelines = await readTimelines(github, pulls);
+  const pulls = await readOpenPulls(github, listed, repository, sweep);
+  const timelines = await sweep.read<Timeline | null>(pulls.map(timelineAsk));
   const candidates: Candidate[] = [];
   for (const [index, pull] of pulls.entries()) {
     const [timeline, isOwn] = [timelines[index], own.has(pull.number) && pull.proposed !== undefined];
@@ -89,5 +111,5 @@ export async function readMerging(
   const spent = (await readSpentBranches(github, ended)).filter(
     ({ branch }) => !repository.pulls.some((pull) => pull.branch === branch || pull.base === branch),
   );
-  return { ...switches.merging, candidates, spent };
+  return { ...switchesIn(repository), candidates, spent };
 }

@@ -22,7 +22,7 @@ import { readLedger } from '../store/ledger-discussion.js';
 import { withLedger } from '../store/ledger-lookup.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
 import { readDrafting } from './drafting.js';
-import { readMerging } from './candidates.js';
+import { expectedForMerging, readMerging } from './candidates.js';
 import { EpicReader } from './epics.js';
 import { readVouched } from './vouched.js';
 import type { World } from './world.js';
@@ -69,7 +69,11 @@ function branchesIn({ items }: Ledger): string[] {
 }
 
 /** What a reading will probably ask, going by the ledger and the last list of pull requests. */
-function expected({ specs, world }: Pick<Reading, 'specs' | 'world'>, repository: Repository, ledger: Ledger): Ask[] {
+function expected(
+  { specs, world, once: { run } }: Omit<Reading, 'first'>,
+  repository: Repository,
+  ledger: Ledger,
+): Ask[] {
   const branches = [...branchesIn(ledger), ...(specs.outline.past?.branches ?? [])];
   const open = withNewest(repository, ledger, world.now()).filter(({ branch = '' }) => branches.includes(branch));
   const ended = branches.filter((branch) => !open.some((pull) => pull.branch === branch));
@@ -77,6 +81,7 @@ function expected({ specs, world }: Pick<Reading, 'specs' | 'world'>, repository
     ...specs.expected,
     ...open.map((pull) => openPullAsk(pull, repository)),
     ...ended.map((branch) => endedPullsAsk(branch, repository)),
+    ...expectedForMerging(repository, { config: repository.config, ledger, run }),
   ];
 }
 
@@ -107,7 +112,7 @@ export async function beginReading(world: World, run: Run, waited: boolean = fal
   const isOurs: IsOurs = async (login) => ours.includes(login) || people.mayWrite(login);
   const specs = new EpicReader(github, people, began, ledger.outline);
   const dashboard = repository.discussionsOn && ledger.discussion ? [discussionAsk(ledger.discussion)] : [];
-  return {
+  const reading = {
     world,
     repository,
     latest: repository,
@@ -115,9 +120,9 @@ export async function beginReading(world: World, run: Run, waited: boolean = fal
     isOurs,
     written: recent.marked.filter(({ by }) => by === repository.viewer),
     specs,
-    first: new Sweep(github).expect([...dashboard, ...expected({ specs, world }, repository, ledger)]),
     once: { run, ledger, rules, commands, endings },
   };
+  return { ...reading, first: new Sweep(github).expect([...dashboard, ...expected(reading, repository, ledger)]) };
 }
 
 /** GitHub as the tick finds it. */
@@ -178,7 +183,7 @@ async function snapshotOf(reading: Reading, sweep: Sweep, repository: Repository
     branches: repository.branches,
     open,
     ended,
-    merging: await readMerging(reading, repository, { config: repository.config, ledger, run: once.run }, open),
+    merging: await readMerging(reading, sweep, repository, { config: repository.config, ledger, run: once.run }, open),
     bases: repository.pulls,
     answers: await readAnswers(world.mirror, ledger),
   };
