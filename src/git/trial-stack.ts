@@ -29,12 +29,12 @@ export async function savedCommit(mirror: Mirror, issue: number): Promise<string
 
 /** A repository in which commits are stacked to be tested, and then thrown away. No command of the project runs in it. */
 export class TrialStack {
-  private constructor(private readonly folder: string) {}
+  private constructor(private readonly source: string, private readonly folder: string) {}
 
   /** `base` is what a bundle will need. */
   static async open(source: string, folder: string, top: string, base: string): Promise<TrialStack> {
     await checkOut(source, folder, top, base);
-    return new TrialStack(folder);
+    return new TrialStack(source, folder);
   }
 
   /** The repository and commit to test. */
@@ -42,9 +42,15 @@ export class TrialStack {
     return { source: join(this.folder, '.git'), commit: await git(this.folder, ['rev-parse', 'HEAD']) };
   }
 
-  /** Puts one commit's change on top, from a repository or a bundle. A conflict throws. */
-  async add(from: string, revision: string): Promise<void> {
-    await git(this.folder, ['fetch', '--quiet', '--no-tags', from, revision]);
-    await git(this.folder, ['cherry-pick', 'FETCH_HEAD']);
+  /** Puts the change of one of the source's commits on top. A conflict throws. */
+  async add(commit: string): Promise<void> {
+    await git(this.folder, ['fetch', '--quiet', '--no-tags', this.source, commit]);
+    await git(this.folder, ['cherry-pick', commit]);
+  }
+
+  /** The same for a result's bundle. */
+  async addBundle(file: string): Promise<void> {
+    const [commit = ''] = (await git(this.folder, ['bundle', 'unbundle', file])).split(' ');
+    await git(this.folder, ['cherry-pick', commit]);
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Evidence } from '../core/proof/evidence.js';
 import type { Claims, Line, Order } from '../core/work/order.js';
-import { BUNDLE_FILE, BUNDLE_REF } from '../core/work/result.js';
+import { BUNDLE_FILE } from '../core/work/result.js';
 import { savedCommit, topAfter, TrialStack } from '../git/trial-stack.js';
 import type { Findings } from './build.js';
 import { reprove } from './proof/prove.js';
@@ -13,13 +13,12 @@ async function testLine(shop: Workshop, order: Order, line: Line, site: Site, fo
   const { mirror } = site;
   const top = line.after === undefined ? hold.base : await topAfter(mirror, hold.base, line);
   if (!top) return;
-  const source = await mirror.open();
-  const trial = await TrialStack.open(source, join(shop.scratch, 'trial-stack'), top, hold.base);
+  const trial = await TrialStack.open(await mirror.open(), join(shop.scratch, 'trial-stack'), top, hold.base);
   const test = async (claimed: Claims): Promise<Evidence> => {
     await shop.sweep();
     return shop.secrets.maskAll(await reprove(shop, { ...(await trial.top()), settings: engine, ...claimed }));
   };
-  if (found.tree) await trial.add(join(site.folder, BUNDLE_FILE), BUNDLE_REF);
+  if (found.tree) await trial.addBundle(join(site.folder, BUNDLE_FILE));
   if (top !== hold.base) {
     const evidence = await test(claims);
     if (!evidence.passed) return;
@@ -28,7 +27,7 @@ async function testLine(shop: Workshop, order: Order, line: Line, site: Site, fo
   for (const { issue, claims: claimed } of line.followers) {
     const head = await savedCommit(mirror, issue);
     if (!head) return;
-    await trial.add(source, head);
+    await trial.add(head);
     const evidence = await test(claimed);
     if (!evidence.passed) return;
     (found.followers ??= []).push({ issue, head, evidence });

@@ -84,6 +84,22 @@ it('orders a test run for a rebased Trace that no worker saw pass, and pushes no
   expect(story.github.writer.branches().filter((name) => name.startsWith('trace/12'))).toEqual([]);
 });
 
+it('tests a feature branch that main has passed beside its CI, and merges nothing that fails there', async () => {
+  const story = await Story.begin({ features: [{ number: 2, traces: [10] }] });
+  await story.run({ until: () => story.pulls.includes('2 on main') });
+  const jealous = "import { existsSync } from 'node:fs';\nif (existsSync('src/t10.mjs')) throw new Error('not with 10');\n";
+  story.github.admin.commit('main', { 'test/jealous.test.mjs': jealous });
+  await story.tick();
+  expect(story.github.writer.files(story.pull(2).head.sha)).toHaveProperty(['test/jealous.test.mjs']);
+  story.ci();
+  await story.tick();
+  expect(story.inFlight).toEqual(['verify 2']);
+
+  await story.work();
+  await story.tick();
+  expect([story.inFlight, story.pulls]).toEqual([['repair 2'], ['10 on 2 merged', '2 on main']]);
+});
+
 it('merges bottom-up only as reviews arrive, and closes issues only once their commits reach the target', async () => {
   const story = await Story.begin({ features: [{ number: 2, traces: [10, 11] }] });
   const { writer, admin } = story.github;
