@@ -29,7 +29,10 @@ export async function savedCommit(mirror: Mirror, issue: number): Promise<string
 
 /** A repository in which commits are stacked to be tested, and then thrown away. No command of the project runs in it. */
 export class TrialStack {
-  private constructor(private readonly source: string, private readonly folder: string) {}
+  private constructor(
+    private readonly source: string,
+    private readonly folder: string,
+  ) {}
 
   /** `base` is what a bundle will need. */
   static async open(source: string, folder: string, top: string, base: string): Promise<TrialStack> {

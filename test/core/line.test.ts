@@ -8,7 +8,15 @@ import { epicOf, feature } from './issues.js';
 
 /** #11 is being built, #12 is built and waits behind it, and #13 shares its file. */
 function waiting() {
-  const model = new Model(epicOf(feature(2, 10, ['a', 'b', 'c', 'b'].map((name) => ({ areas: [`src/${name}.js`] })))));
+  const model = new Model(
+    epicOf(
+      feature(
+        2,
+        10,
+        ['a', 'b', 'c', 'b'].map((name) => ({ areas: [`src/${name}.js`] })),
+      ),
+    ),
+  );
   const holdOf = (issue: number) => Object.values(model.ledger.holds).find((hold) => hold.issue === issue);
   for (model.tick(); !holdOf(12); model.tick()) model.events()[0]?.();
   const lines = [11, 12].map((issue) => lineOf(model.snapshot(), present(holdOf(issue))));
@@ -36,6 +44,8 @@ it("takes a sibling's test run only for the proved commit that is saved, with th
   expect(counts({ issue: 99 })).toBe(false);
   expect(counts({ evidence: { ...good.evidence, passed: false } })).toBe(false);
   expect(counts({ evidence: passing('abc', ['Step 13']) })).toBe(false);
-  expect(counts({}, { passed: [], failed: { tree: saved.tree, reason: 'it loosens a test', review: true } })).toBe(false);
+  expect(counts({}, { passed: [], failed: { tree: saved.tree, reason: 'it loosens a test', review: true } })).toBe(
+    false,
+  );
   expect(counts({}, { saved: { ...saved, unfinished: true } })).toBe(false);
 });

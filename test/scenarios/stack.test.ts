@@ -87,7 +87,8 @@ it('orders a test run for a rebased Trace that no worker saw pass, and pushes no
 it('tests a feature branch that main has passed beside its CI, and merges nothing that fails there', async () => {
   const story = await Story.begin({ features: [{ number: 2, traces: [10] }] });
   await story.run({ until: () => story.pulls.includes('2 on main') });
-  const jealous = "import { existsSync } from 'node:fs';\nif (existsSync('src/t10.mjs')) throw new Error('not with 10');\n";
+  const jealous =
+    "import { existsSync } from 'node:fs';\nif (existsSync('src/t10.mjs')) throw new Error('not with 10');\n";
   story.github.admin.commit('main', { 'test/jealous.test.mjs': jealous });
   await story.tick();
   expect(story.github.writer.files(story.pull(2).head.sha)).toHaveProperty(['test/jealous.test.mjs']);
