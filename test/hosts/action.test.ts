@@ -9,7 +9,10 @@ const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
 it('stops at a bad input before any write, naming it and what is allowed', async () => {
   const story = await Story.begin({ features: ONE });
   const cases: [Record<string, string>, string][] = [
-    [{ command: 'build' }, 'Input `command` is `build`. Allowed: cycle, tick, prepare, work, wake, status, iterate'],
+    [
+      { command: 'build' },
+      'Input `command` is `build`. Allowed: cycle, tick, prepare, work, wake, status, hold, iterate',
+    ],
     [{ risk: 'max' }, 'Input `risk` is `max`. Allowed: off, low, medium, high.'],
     [{ epic: '1; drop' }, 'Input `epic` is `1; drop`. Allowed: an issue number'],
     [{ epic: '77' }, 'Issue #77 does not exist.'],

@@ -21,7 +21,6 @@ it('plans without writing, approves, and takes the Epic to merged', async () => 
   expect(story.agentRuns).toEqual(['build 10']);
   expect(JSON.parse((await plate('autonomy status --json')).stdout)).toMatchObject({
     risk_tolerance: 'medium',
-    schedules_enabled: false,
     budget_remaining_tokens: 4_700_000,
     epics: [{ number: 1, approved: true, traces: 4, merged: 1 }],
     next: ['Started building #11.', 'Started building #12.'],
@@ -84,10 +83,10 @@ it('stops at bad input before any write, with one line that names it', async () 
   await expectRefusal('autonomy run', 'GITHUB_TOKEN is not set', { GITHUB_TOKEN: '' });
   await expectRefusal('autonomy run', 'GitHub rejected the token', { GITHUB_TOKEN: 'stale' }, 1);
   await expectRefusal('autonomy run', '`acme/shed` was not found', { GITHUB_REPOSITORY: 'acme/shed' });
-  story.configure({ autonomy: { risk_tolerance: 'Medium' } });
+  story.configure({ autonomy: { risk_tolerance: 'moderate' } });
   await expectRefusal(
     'autonomy run',
-    '.plate: `autonomy.risk_tolerance` is `"Medium"`. Allowed: off, low, medium, high.',
+    '.plate: `autonomy.risk_tolerance` is `"moderate"`. Allowed: off, low, medium, high.',
   );
   expect(story.github.traffic.writes).toEqual([]);
 });

@@ -43,8 +43,11 @@ onLinux('shows progress in a terminal, and Ctrl-C there saves the work', async (
 onLinux('lets a push that is under way outlive Ctrl-C', async () => {
   const story = await Story.begin({ features: ONE });
   const terminal = inTerminal(story, 'autonomy run');
-  const pressed = () => (terminal.press('\x03'), vi.waitUntil(() => terminal.screen.includes('again to leave'), 60_000));
-  story.github.faults.add({ match: /receive-pack/, effect: { before: pressed } });
+  const pressed = () => (
+    terminal.press('\x03'),
+    vi.waitUntil(() => terminal.screen.includes('again to leave'), 60_000)
+  );
+  story.github.faults.add({ match: 'git push', effect: { before: pressed } });
 
   expect((await terminal.ended)[0]).toBe(130);
   expect(terminal.screen).not.toMatch(/git could not/);
