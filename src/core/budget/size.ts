@@ -13,8 +13,11 @@ export type Work = Pick<Want, 'kind' | 'issue' | 'errand'>;
 /** Fewer finished items of a kind say too little about the next. */
 const LEAST_SAMPLES = 3;
 const HEADROOM = 1.5;
-/** The meter reserves a request's worst case, so the last part of a hold can never be spent. */
-const UNSPENDABLE = { requests: 3, usd: 0.5 };
+/**
+ * The meter reserves a request's worst case, so the last part of a hold can never be spent. A low ceiling goes with a
+ * cheap model, and most of it would be stranded if that part did not shrink with it.
+ */
+const UNSPENDABLE = { requests: 3, usd: 0.5, ofCeiling: 0.2 };
 
 function each(amount: (unit: keyof Usage) => number): Usage {
   return total([{ tokens: Math.floor(amount('tokens')), usd: amount('usd') }]);
@@ -33,7 +36,8 @@ export function lifetimeTokens(config: Config, item: Sizing | undefined): number
 function fromHistory({ config, ledger }: Books, { kind }: Work, rank: number, headroom: number): Usage | undefined {
   const costs = ledger.history?.costs?.[kind] ?? [];
   if (costs.length < LEAST_SAMPLES || !isMetered(config)) return undefined;
-  const spare = { tokens: UNSPENDABLE.requests * leastTokens(config), usd: UNSPENDABLE.usd };
+  const usd = Math.min(UNSPENDABLE.usd, UNSPENDABLE.ofCeiling * (config.autonomy.cost_ceiling_usd || Infinity));
+  const spare = { tokens: UNSPENDABLE.requests * leastTokens(config), usd };
   const ranked = (unit: keyof Usage): number =>
     costs.map((cost) => cost[unit]).sort((a, b) => a - b)[Math.round(rank * (costs.length - 1))] ?? 0;
   return each((unit) => ranked(unit) * headroom + spare[unit]);

@@ -46,7 +46,7 @@ export function* takeRequest(snapshot: Snapshot): Generator<Step> {
   );
 }
 
-/** The procedures to begin or go on with now. */
+/** The procedures to begin or go on with now. The run that has waited longest goes first, so a tight budget starves none. */
 export function agenda(snapshot: Snapshot): Procedure[] {
   const { ledger, now, run } = snapshot;
   const ready = (snapshot.catalog?.procedures ?? []).filter((procedure) => {
@@ -56,7 +56,9 @@ export function agenda(snapshot: Snapshot): Procedure[] {
     const held = (current.asked ? whyStopped : whyUnscheduled)(snapshot, procedure);
     return !held && !isAgentBusy(ledger, procedure.id) && (current.failed?.until ?? '') <= now;
   });
-  return ready.toSorted((a, b) => Number(b.id === run.procedure?.id) - Number(a.id === run.procedure?.id));
+  const since = ({ id }: Procedure): number =>
+    id === run.procedure?.id ? 0 : Date.parse(recordOf(ledger, id).current?.at ?? now);
+  return ready.toSorted((a, b) => since(a) - since(b));
 }
 
 /** Notes when a new cron line was first seen, and lets go of procedures that were deleted or disabled. */
