@@ -128,12 +128,12 @@ export class GitHub {
     });
     this.octokit.hook.wrap('request', async (request, options) => {
       // A write whose reply was lost may have landed, so only reads are repeated. The next tick looks before it writes.
-      const retries =
-        (options.request as { retries?: number } | undefined)?.retries ?? (options.method === 'GET' ? 2 : 0);
-      if (retries === 0) await beforeWrite?.(options.method === 'POST');
+      // Naming a number of retries here would make the plugin repeat refusals too.
+      const reads = options.method === 'GET' || (options.request as { reads?: boolean } | undefined)?.reads;
+      if (!reads) await beforeWrite?.(options.method === 'POST');
       options.headers.authorization = `Bearer ${await token()}`;
       options.headers['x-github-api-version'] = '2022-11-28';
-      options.request = { signal: AbortSignal.timeout(3 * MINUTE), ...options.request, retries };
+      options.request = { signal: AbortSignal.timeout(3 * MINUTE), ...options.request, ...(!reads && { retries: 0 }) };
       try {
         return await request(options);
       } catch (error) {
@@ -156,7 +156,7 @@ export class GitHub {
       method: 'POST',
       url: this.address.graphqlUrl,
       data: { query, variables },
-      request: { retries: reads ? 2 : 0 },
+      request: { reads },
     });
     const { data, errors = [] } = response.data as GraphqlReply<T>;
     const error = errors.find((one) => !reads || !isAbsence(one));

@@ -19,7 +19,7 @@ export async function awaitingReview(): Promise<Shop> {
 /** Other people's work, spread evenly over some days. Each pull request is closed, and each fifth issue has a comment. */
 export function addHistory(github: LocalGitHub, days: number, issues: number, pulls: number): void {
   const { writer, clock } = github;
-  writer.commit('other', { 'other.txt': 'other\n' });
+  if (!writer.sha('other')) writer.commit('other', { 'other.txt': 'other\n' });
   for (let made = 0; made < issues; made++) {
     clock.advance((days * DAY) / issues);
     const { number } = writer.rest('POST /repos/{owner}/{repo}/issues', { title: `Earlier work ${made}` });
@@ -42,16 +42,25 @@ export async function scheduledRun(shop: Shop) {
   return { ...counts, git, jobs: shop.jobs - jobs, modelCalls: shop.stage.model.turns.length - asked };
 }
 
+/** The requests of a tick with the nightly and weekly procedures due, and of one a day later with the nightly ones alone. */
+async function nights(shop: Shop): Promise<{ weekly: number; nightly: number }> {
+  shop.github.clock.advance(7 * DAY);
+  const weekly = (await scheduledRun(shop)).requests;
+  shop.github.clock.advance(DAY);
+  return { weekly, nightly: (await scheduledRun(shop)).requests };
+}
+
 export async function measure(): Promise<Row[]> {
   const shop = await awaitingReview();
   try {
     const { jobs, modelCalls, writes, git, requests, points } = await scheduledRun(shop);
-    shop.github.clock.advance(14 * DAY);
-    const early = await scheduledRun(shop);
+    // Others' branches are as old on both sides, and the procedures have made their first proposals.
+    addHistory(shop.github, 35, 1, 1);
+    await scheduledRun(shop);
+    const early = await nights(shop);
     addHistory(shop.github, 364, 10_000, 500);
     await scheduledRun(shop);
-    shop.github.clock.advance(14 * DAY);
-    const late = await scheduledRun(shop);
+    const late = await nights(shop);
     const idle = await scheduledRun(shop);
     return [
       {
@@ -63,8 +72,8 @@ export async function measure(): Promise<Row[]> {
       {
         measure: 'A tick after 10,000 closed issues and a year of history',
         target: 'the same requests as on day one',
-        measured: `idle: ${idle.requests} against ${requests}; with every procedure due: ${late.requests} against ${early.requests}`,
-        met: idle.requests <= requests && late.requests <= early.requests,
+        measured: `idle: ${idle.requests} against ${requests}; nightly procedures: ${late.nightly} against ${early.nightly}; weekly ones too: ${late.weekly} against ${early.weekly}`,
+        met: idle.requests <= requests && late.nightly <= early.nightly && late.weekly <= early.weekly,
       },
     ];
   } finally {

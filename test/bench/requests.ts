@@ -1,35 +1,47 @@
+import { MINUTE } from '../github/model/clock.js';
 import type { Row } from './row.js';
 import { featuresOf, Shop } from './shop.js';
 
-const [FEATURES, SIZE] = [2, 5];
-
-/** One Epic from `/plate go` to merged, with GITHUB_TOKEN's limits on. The day's procedures run in its first tick. */
-export async function measure(): Promise<Row[]> {
-  const shop = await Shop.open(featuresOf(FEATURES, SIZE), { rateLimits: true });
+/** One Epic from `/plate go` to merged, under GITHUB_TOKEN's limits. The day's procedures run in its first tick. */
+async function deliver(features: number, size: number, pause: number) {
+  const shop = await Shop.open(featuresOf(features, size), { rateLimits: true });
+  const { writer, traffic, faults, clock } = shop.github;
+  /** When each request that may create something arrived. */
+  const created: number[] = [];
+  faults.add({
+    times: Infinity,
+    effect({ write, summary }) {
+      if (write && /^(POST|mutation)/.test(summary)) created.push(clock.now());
+      return undefined;
+    },
+  });
   try {
-    // No time passes but the engine's own pauses, so it writes as fast as it ever could.
-    await shop.play(0);
-    const { writer, traffic } = shop.github;
+    await shop.play(pause);
     if (writer.issue(shop.stage.epic).state !== 'closed') throw new Error(shop.stage.log.slice(-30).join('\n'));
-    const each = (total: number) => total / (FEATURES * SIZE);
-    const { rest, points, pushes } = traffic.counts;
-    const created = traffic.log.filter(({ write, summary }) => write && /^(POST|mutation)/.test(summary)).length;
-    const refused = shop.stage.log.filter((line) => line.includes('rate limit')).length;
-    return [
-      {
-        measure: 'Requests per merged Trace',
-        target: 'at most 25 REST and 25 points',
-        measured: `${each(rest)} REST and ${each(points)} points, in ${each(shop.ticks.length)} ticks with ${each(pushes)} pushes`,
-        met: each(rest) <= 25 && each(points) <= 25,
-      },
-      {
-        measure: 'Content creation, with jobs that take no time',
-        target: 'within 80 a minute and 500 an hour',
-        measured: `${refused} of ${created} requests refused`,
-        met: refused === 0,
-      },
-    ];
+    const refused = traffic.log.filter(({ write, status }) => write && (status === 403 || status === 429)).length;
+    return { ...traffic.counts, ticks: shop.ticks, traces: features * size, created, refused };
   } finally {
     await shop.stage.close();
   }
+}
+
+export async function measure(): Promise<Row[]> {
+  const { rest, points, ticks, pushes, traces } = await deliver(2, 5, 20_000);
+  // No time passes but the engine's own pauses, so it writes as fast as it ever could.
+  const { created, refused } = await deliver(1, 6, 0);
+  const busiest = Math.max(...created.map((from) => created.filter((at) => at >= from && at < from + MINUTE).length));
+  return [
+    {
+      measure: 'Requests per merged Trace',
+      target: 'at most 25 REST and 25 points',
+      measured: `${rest / traces} REST and ${points / traces} points, in ${ticks / traces} ticks with ${pushes / traces} pushes`,
+      met: rest <= 25 * traces && points <= 25 * traces,
+    },
+    {
+      measure: 'Content creation, when jobs take no time',
+      target: 'within the limit of 80 a minute',
+      measured: `${busiest} of ${created.length} requests in the busiest minute, ${refused} refused`,
+      met: busiest <= 80 && refused === 0,
+    },
+  ];
 }

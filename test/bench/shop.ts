@@ -1,4 +1,3 @@
-import type { Exchange } from '../github/http/traffic.js';
 import type { StartOptions } from '../github/index.js';
 import type { FeatureSketch } from '../scenarios/epics.js';
 import * as engine from '../simulation/engine.js';
@@ -16,9 +15,7 @@ export function featuresOf(count: number, size: number): FeatureSketch[] {
 /** A repository with the shipped workflow and an approved Epic, where nothing goes wrong and every event gets its own tick. */
 export class Shop {
   readonly runner: Runner;
-  /** What each tick sent. */
-  readonly ticks: Exchange[][] = [];
-
+  ticks = 0;
   jobs = 0;
 
   private constructor(readonly stage: Stage) {
@@ -47,10 +44,8 @@ export class Shop {
     this.jobs += task.is === 'leg' ? 2 : 1;
     if (task.is === 'wake') return runner.wake(task.run).then(() => runner.endIfIdle(task.run));
     if (task.is === 'tick') {
-      const from = github.traffic.log.length;
-      await runner.tick(task.run);
-      this.ticks.push(github.traffic.log.slice(from));
-      return;
+      this.ticks++;
+      return runner.tick(task.run);
     }
     const { leg } = task as Task & { is: 'leg' };
     leg.job.start();
@@ -76,7 +71,6 @@ export class Shop {
   /** The schedule's run, and all that follows from it. Its traffic is then the only traffic on record. */
   async lookAgain(): Promise<void> {
     this.github.traffic.reset();
-    this.ticks.length = 0;
     this.github.actions.schedule();
     await this.play();
   }
