@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { type Created, withOneMore } from '../../src/core/ledger/pace.js';
 import { after, HOUR, MINUTE } from '../../src/core/time.js';
+import { readRepository } from '../../src/github/repository.js';
+import { readRules } from '../../src/github/rules.js';
 import { LedgerRef } from '../../src/store/ledger-ref.js';
 import { addHistory } from '../bench/requests-idle.js';
 import { EPIC } from './epics.js';
@@ -41,6 +43,20 @@ it('repeats a read that met a server error, but not one that was refused', async
     const read = world.github.rest.repos.get(world.github.here);
     expect([await read.then(() => 'found', (error) => error.status), github.traffic.counts.requests]).toEqual([outcome, requests]);
   }
+});
+
+it('reads the same rules through REST when GraphQL does not show them all', async () => {
+  const { github, world } = await Story.begin({ features: [], approved: false });
+  const read = async () => {
+    github.traffic.reset();
+    return [await readRules(world.github, await readRepository(world.github)), github.traffic.counts.rest > 0];
+  };
+  github.protect({ requiredReviews: 2, dismissStaleReviews: true, mergeMethods: ['merge', 'rebase'] });
+  github.protect({ requiredChecks: ['build'], linearHistory: true });
+  const rules = { approvals: 2, dismissStale: true, checks: ['build'], signatures: false, mergeMethod: 'rebase' };
+  expect(await read()).toEqual([rules, false]);
+  for (let count = 0; count < 50; count++) github.protect();
+  expect(await read()).toEqual([rules, true]);
 });
 
 /** As if earlier ticks had created so much, so long ago. */
