@@ -2,7 +2,7 @@ import type { Token } from 'marked';
 import type { Delivery } from '../config/config.js';
 import { readAreas } from './areas.js';
 import type { Issue } from './issue.js';
-import { entries, field, type Heading, headings, parseBody, section } from './markdown.js';
+import { entries, field, type Heading, headings, parsedBodyOf, section } from './markdown.js';
 import { type NamedPaths, readNamedPaths } from './paths.js';
 import type { Scenarios } from './scenarios.js';
 import { readStories, type Story } from './stories.js';
@@ -35,7 +35,7 @@ function hasCriteria(body: readonly Token[]): boolean {
 }
 
 export function readFeature(issue: Issue, delivery: Delivery): Feature {
-  const body = parseBody(issue.body);
+  const body = parsedBodyOf(issue);
   const items = readTracePlan(body, issue.repository);
   const itemOf = new Map(items.toReversed().map((item) => [item.issue, item]));
   const place = ({ number }: Issue): number => itemOf.get(number)?.ordinal ?? Number.MAX_SAFE_INTEGER;

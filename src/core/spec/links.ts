@@ -1,6 +1,6 @@
 import type { Token } from 'marked';
 import { type Issue, kindOf } from './issue.js';
-import { entries, field, listItems, parseBody, section } from './markdown.js';
+import { entries, field, listItems, parsedBodyOf, section } from './markdown.js';
 import { leadingReferences, nameOf, type Reference, references, referencesAfter } from './references.js';
 import { MOST } from './size.js';
 import { readTracePlan } from './trace-plan.js';
@@ -25,7 +25,7 @@ export function readBuildsOn(body: readonly Token[], home?: string): Reference[]
 }
 
 export function bodyLinks(issue: Issue): BodyLinks {
-  const [body, kind, home] = [parseBody(issue.body), kindOf(issue), issue.repository];
+  const [body, kind, home] = [parsedBodyOf(issue), kindOf(issue), issue.repository];
   const listed = kind === 'feature' ? readTracePlan(body, home).map((item) => item.issue) : readBreakdown(body, home);
   // A line under one of these is about a child, not about the issue itself.
   const aboutChildren = new Set(section(body, /^(features?( breakdown)?|trace plan)$/i));

@@ -1,4 +1,5 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
+import { remembered } from '../remember.js';
 import { visibleText } from './visible.js';
 import { isFilled } from './wording.js';
 
@@ -33,8 +34,11 @@ export function parseBody(body: string): Token[] {
   return blocksOf(shallow(visibleText(body)));
 }
 
+/** An issue's body is read once for its links and again for its spec. */
+export const parsedBodyOf = remembered(({ body }: { readonly body: string }): readonly Token[] => parseBody(body));
+
 /** A bold line is a heading of the lowest level. Empty headings are template leftovers, and are left out. */
-export function headings(tokens: readonly Token[]): Heading[] {
+export const headings = remembered((tokens: readonly Token[]): readonly Heading[] => {
   return (tokens as MarkedToken[]).flatMap((token, index) => {
     const bold = token.type === 'paragraph' ? BOLD_LINE.exec(token.text)?.[1] : undefined;
     const { text = '', depth } = token.type === 'heading' ? token : { text: bold, depth: 7 };
@@ -44,7 +48,7 @@ export function headings(tokens: readonly Token[]): Heading[] {
       .trim();
     return title ? [{ index, title, text, depth }] : [];
   });
-}
+});
 
 /** What stands under a heading, up to the next one of its level. */
 export function section(tokens: readonly Token[], name: RegExp): Token[] {

@@ -3,7 +3,7 @@ import { readAreas } from './areas.js';
 import { withoutKeyword } from './dialects.js';
 import { type Issue, kindOf } from './issue.js';
 import { readBuildsOn } from './links.js';
-import { codeBlocks, entries, field, filled, parseBody, section, source, visibleText } from './markdown.js';
+import { codeBlocks, entries, field, filled, parsedBodyOf, section, source, visibleText } from './markdown.js';
 import { type NamedPaths, readNamedPaths } from './paths.js';
 import { localNumbers } from './references.js';
 import { readScenarios, type Scenarios } from './scenarios.js';
@@ -46,7 +46,7 @@ function hasContracts(body: readonly Token[]): boolean {
 export function readTrace(issue: Issue): Trace | undefined {
   const kind = kindOf(issue);
   if (kind !== 'trace' && kind !== 'task') return undefined;
-  const body = parseBody(issue.body);
+  const body = parsedBodyOf(issue);
   const own = readScenarios(body);
   const isCopy = body.some(({ type, raw }) => type === 'html' && /synced from/i.test(raw));
   if (kind === 'task' && (own.scenarios.length === 0 || isCopy)) return undefined;
