@@ -37,11 +37,20 @@ it('makes four requests while an Epic awaits review, however much has happened s
 
 it('repeats a read that met a server error, but not one that was refused', async () => {
   const { github, world } = await Story.begin({ features: [], approved: false });
-  for (const [status, outcome, requests] of [[502, 'found', 2], [404, 404, 1]] as const) {
+  for (const [status, outcome, requests] of [
+    [502, 'found', 2],
+    [404, 404, 1],
+  ] as const) {
     github.traffic.reset();
     github.faults.add({ match: 'GET', effect: { status } });
     const read = world.github.rest.repos.get(world.github.here);
-    expect([await read.then(() => 'found', (error) => error.status), github.traffic.counts.requests]).toEqual([outcome, requests]);
+    expect([
+      await read.then(
+        () => 'found',
+        (error) => error.status,
+      ),
+      github.traffic.counts.requests,
+    ]).toEqual([outcome, requests]);
   }
 });
 
