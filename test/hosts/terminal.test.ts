@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { scratch } from '../agents/workbench.js';
 import { standIns } from '../cli/stand-ins.js';
@@ -11,6 +14,14 @@ import { cliOf, commandLine, start } from './programs.js';
 const ONE = [{ number: 2, traces: [10], delivery: 'trunk' as const }];
 const SLOW = 'echo half > half.txt; echo waiting >> "$folder/runs"; sleep 600';
 
+/** tsx compiles in a child process, which a terminal's Ctrl-C would end before the last module has loaded. */
+function deafCompiler(folder: string): string {
+  const fromTsx = createRequire(createRequire(import.meta.url).resolve('tsx'));
+  const [path, real] = [join(folder, 'esbuild'), fromTsx.resolve(`@esbuild/linux-${process.arch}/bin/esbuild`)];
+  writeFileSync(path, `#!/bin/sh\ntrap '' INT\nexec '${real}' "$@"\n`, { mode: 0o755 });
+  return path;
+}
+
 /** `plate` on a pseudo-terminal, outside any clone. */
 function inTerminal({ github, folder }: Story, line: string, env = {}) {
   const command = `exec ${commandLine('cli')
@@ -18,7 +29,7 @@ function inTerminal({ github, folder }: Story, line: string, env = {}) {
     .join(' ')} ${line}`;
   const child = spawn('script', ['-qec', command, '/dev/null'], {
     cwd: folder,
-    env: { PATH: process.env.PATH, HOME: folder, TERM: 'xterm', ...github.environment(github.tokens.writer), ...env },
+    env: { PATH: process.env.PATH, HOME: folder, TERM: 'xterm', ESBUILD_BINARY_PATH: deafCompiler(folder), ...github.environment(github.tokens.writer), ...env },
   });
   const terminal = { screen: '', press: (keys: string) => child.stdin.write(keys), ended: once(child, 'close') };
   child.stdout.on('data', (chunk) => (terminal.screen += chunk));
