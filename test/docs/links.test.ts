@@ -21,7 +21,12 @@ function linksOf(page: string): { path: string; anchor?: string }[] {
 /** As GitHub names them. */
 function anchorsOf(page: string): string[] {
   const headings = marked.lexer(textOf(page)).flatMap((token) => (token.type === 'heading' ? token.text : []));
-  return headings.map((text) => text.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  return headings.map((text) =>
+    text
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
 it.each(['README.md', 'CHANGELOG.md', ...manual])('%s links only to files and headings that exist', (page) => {

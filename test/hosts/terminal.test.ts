@@ -29,7 +29,14 @@ function inTerminal({ github, folder }: Story, line: string, env = {}) {
     .join(' ')} ${line}`;
   const child = spawn('script', ['-qec', command, '/dev/null'], {
     cwd: folder,
-    env: { PATH: process.env.PATH, HOME: folder, TERM: 'xterm', ESBUILD_BINARY_PATH: deafCompiler(folder), ...github.environment(github.tokens.writer), ...env },
+    env: {
+      PATH: process.env.PATH,
+      HOME: folder,
+      TERM: 'xterm',
+      ESBUILD_BINARY_PATH: deafCompiler(folder),
+      ...github.environment(github.tokens.writer),
+      ...env,
+    },
   });
   const terminal = { screen: '', press: (keys: string) => child.stdin.write(keys), ended: once(child, 'close') };
   child.stdout.on('data', (chunk) => (terminal.screen += chunk));

@@ -4,7 +4,7 @@ import { TOLERANCES } from '../../core/risk/levels.js';
 
 /** Reports may have more keys than a schema promises. The compiler checks those that it does. */
 function having<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
-  return z.looseObject(shape) as z.ZodObject<Shape>;
+  return z.looseObject(shape);
 }
 
 const [text, number, flag] = [z.string(), z.number(), z.boolean()];
