@@ -31,7 +31,7 @@ export async function repositoryOf(size: (typeof SIZES)['small'], notes: string)
   const { writer } = github;
   const point = (ref: string, sha: string) => writer.rest('POST /repos/{owner}/{repo}/git/refs', { ref, sha });
 
-  const commits = range(size.commits).map((n) => writer.commit('main', { 'data.txt': noise(`commit ${n}`, 60_000) }));
+  const commits = range(size.commits).map((n) => writer.commit('main', { 'data.txt': noise(`commit ${n}`, 10_000) }));
   point('refs/tags/v1.0.0', commits[Math.floor(size.commits * 0.9) - 1]!);
   for (const n of range(size.branches)) {
     if (n % 2) writer.commit(`idle/${n}`, { [`idle-${n}.txt`]: 'Unmerged.\n' });
