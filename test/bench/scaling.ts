@@ -17,7 +17,7 @@ import { withTraces } from '../ledger/written.js';
 import { days } from '../ledger/year.js';
 import { Model } from '../properties/model.js';
 import { awkwardIn } from './awkward.js';
-import { type Cost, costOf } from './cost.js';
+import { type Cost, costOf, timeOf } from './cost.js';
 import type { Row } from './row.js';
 
 /** Twice linear. Costs under the floor are mostly noise, and count as the floor. */
@@ -113,8 +113,8 @@ const USUAL: [string, number, Sized][] = [
     },
   ],
   [
-    "A provider's event of 0.3 and 3 MB, in pieces of 1 kB",
-    3e5,
+    "A provider's event of 1 and 10 MB, in pieces of 1 kB",
+    1e6,
     (bytes) => {
       const [protocol, wire] = PROVIDERS[0]!;
       const stream = streamOf(eventsOf(wire, 'a'.repeat(bytes)).map((event) => JSON.stringify(event)));
@@ -126,14 +126,11 @@ const USUAL: [string, number, Sized][] = [
 /** Tries every awkward input at the usual size, and follows the three slowest to ten times that. */
 async function awkwardest(reader: Reader): Promise<(Growth & { name: string })[]> {
   const tried = [];
-  for (const { name, at } of awkwardIn(reader.samples[0]!, 5)) {
+  for (const { name, at } of awkwardIn(reader.samples[0]!, 4)) {
     const sized: Sized = (size) => outcome.bind(undefined, reader, at(size));
-    const once = await costOf(sized(BODY), 1);
-    tried.push({
-      name: `${reader.name}, ${name}`,
-      sized,
-      ...(once.ms > FLOOR.ms ? await costOf(sized(BODY), 1) : once),
-    });
+    const once = timeOf(sized(BODY));
+    // What is slow twice is not merely being compiled.
+    tried.push({ name: `${reader.name}, ${name}`, sized, ms: once > 5 * FLOOR.ms ? timeOf(sized(BODY)) : once });
   }
   const grown = [];
   for (const { name, sized } of tried.sort((a, b) => b.ms - a.ms).slice(0, 3))

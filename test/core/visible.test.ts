@@ -10,6 +10,7 @@ it.each([
   ['``a`<!-- hidden -->`', '``a``'],
   ['<div>\n`<!-- hidden -->`', '<div>\n``'],
   ['a ``` <!-- hidden -->\n\n```', 'a ``` \n\n```'],
+  ['```<!-- hidden -->\n```', '```\n```'],
   ['Keep `<!-- a -->` and ``![b](c)``', undefined],
   ['- a\n\n  ~~~html\n  <!-- a -->\n\n  ~~~\n\n[link](x) ![ b', undefined],
 ])('shows of %j what GitHub shows', (body, shown = body) => {

@@ -1,4 +1,4 @@
-// Usage: npm run fuzz -- [--seconds 60] [--seed N] [--only TEXT]. With `--seconds 0` it runs the one seed.
+// Usage: npm run fuzz -- [--seconds 60] [--seed N] [--only TEXT]. With `--seconds 0` each property runs the one seed.
 import fc from 'fast-check';
 import { parseArgs } from 'node:util';
 import { PROPERTIES } from './properties.js';
@@ -13,8 +13,8 @@ const { values } = parseArgs({
     only: { type: 'string', default: '' },
   },
 });
-const chosen = new Map(PROPERTIES.filter(([name]) => name.includes(values.only)));
-if (chosen.size === 0 || ![values.seconds, values.seed].every((text) => /^\d+$/.test(text))) {
+const chosen = PROPERTIES.filter(([name]) => name.includes(values.only));
+if (chosen.length === 0 || ![values.seconds, values.seed].every((text) => /^\d+$/.test(text))) {
   console.error("`--seconds` and `--seed` take whole numbers, and `--only` a part of a property's name.");
   process.exit(2);
 }
@@ -22,24 +22,24 @@ if (chosen.size === 0 || ![values.seconds, values.seed].every((text) => /^\d+$/.
 // JSON5 warns of every line separator that it meets in a string.
 console.warn = () => undefined;
 
-const [first, properties] = [Number(values.seed), chosen.size];
+const left = chosen.map(([name, property]) => ({ name, property, seed: Number(values.seed), spent: 0 }));
 const until = Date.now() + Number(values.seconds) * 1000;
-let [seed, cases] = [first, 0];
-console.log(`Fuzzing ${properties} properties for ${values.seconds} s, from seed ${first}.`);
-do {
-  for (const [name, property] of chosen) {
-    const { failed, numRuns, counterexample, errorInstance } = await fc.check(property, { seed, numRuns: RUNS });
-    cases += numRuns;
-    if (!failed) continue;
-    chosen.delete(name);
-    console.log(`\nFAILED ${name}\n  Input: ${brief(fc.stringify(counterexample))}`);
-    console.log(`  ${brief(String((errorInstance as Error | null)?.stack ?? errorInstance))}`);
-    console.log(`  Replay: npm run fuzz -- --seconds 0 --seed ${seed} --only '${name.replaceAll("'", "'\\''")}'`);
-  }
-  seed++;
-} while (Date.now() < until && chosen.size > 0);
+let cases = 0;
+console.log(`Fuzzing ${chosen.length} properties for ${values.seconds} s, from seed ${values.seed}.`);
+// The one that has had the least time goes next, so that slow readers do not starve the others.
+for (let [next] = left; next && (next.spent === 0 || Date.now() < until); [next] = left.sort((a, b) => a.spent - b.spent)) {
+  const { name, property, seed } = next;
+  const started = performance.now();
+  const { failed, numRuns, counterexample, errorInstance } = await fc.check(property, { seed, numRuns: RUNS });
+  next.spent += performance.now() - started;
+  next.seed++;
+  cases += numRuns;
+  if (!failed) continue;
+  left.shift();
+  console.log(`\nFAILED ${name}\n  Input: ${brief(fc.stringify(counterexample))}`);
+  console.log(`  ${brief(String((errorInstance as Error | null)?.stack ?? errorInstance))}`);
+  console.log(`  Replay: npm run fuzz -- --seconds 0 --seed ${seed} --only '${name.replaceAll("'", "'\\''")}'`);
+}
 
-console.log(
-  `\n${cases} cases, seeds ${first} to ${seed - 1}: ${properties - chosen.size} of ${properties} properties failed.`,
-);
-process.exitCode = chosen.size < properties ? 1 : 0;
+console.log(`\n${cases} cases: ${chosen.length - left.length} of ${chosen.length} properties failed.`);
+process.exitCode = left.length < chosen.length ? 1 : 0;

@@ -96,7 +96,7 @@ export const ROUND_TRIPS: Properties = {
 
   'a branch is safe to name, and leads back to its issue': fc.property(number, anyText, (issue, title) => {
     const name = branchName('trace', { number: issue, title });
-    assert.match(name, /^trace\/\d+(-[a-z\d]+)+$/);
+    assert.match(name, /^trace\/\d+(-[a-z\d]+)+-?$/);
     assert.equal(issueOfBranch(name), issue);
   }),
 

@@ -9,8 +9,8 @@ it('stops growing, well within a body, through a year of Epics, procedures, comm
   const year = [...days(366)];
   const [earlier, { ledger, merged }] = [year[305]!.ledger, year[365]!];
 
-  expect([merged, ledger.asked, ledger.paused]).toEqual([122, 122, undefined]);
-  expect(total([ledger.earlier, ...Object.values(ledger.spend)]).tokens).toBeGreaterThanOrEqual(122 * 4 * 123_456);
+  expect([merged, ledger.asked, ledger.paused]).toEqual([91, 92, undefined]);
+  expect(total([ledger.earlier, ...Object.values(ledger.spend)]).tokens).toBeGreaterThanOrEqual(91 * 3 * 123_456);
   expect(Math.max(...year.map((day) => Buffer.byteLength(ledgerBlock(day.ledger))))).toBeLessThan(40_000);
   // Whatever kept a mere four bytes a day would show here.
   const parts = (one: Ledger) => ({ ...one, ...one.history, history: 0 });

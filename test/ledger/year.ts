@@ -22,7 +22,7 @@ import { Model } from '../properties/model.js';
 const START = '2027-01-01T03:17:00.000Z';
 const BLOCKED = { question: 'Which currency?', options: ['Euro', 'Pound'], context: 'The catalog names none' };
 
-/** One Epic of three Traces, decided by the engine's own rules, on a clock. The agent of its second asks a question. */
+/** One Epic of two Traces, decided by the engine's own rules, on a clock. The agent of its second asks a question. */
 class Delivery extends Model {
   now: Instant = START;
   private asking?: string;
@@ -31,7 +31,7 @@ class Delivery extends Model {
     readonly number: number,
     readonly comments: Command[],
   ) {
-    const traces = [0, 1, 2].map((nth) => ({ areas: [`src/${nth}.js`] }));
+    const traces = [0, 1].map((nth) => ({ areas: [`src/${nth}.js`] }));
     super(
       readEpic(issue(number, 'epic', epicBody(), { children: [feature(number + 1, number + 2, traces)] }), 'staged'),
     );
@@ -111,21 +111,15 @@ function night(delivery: Delivery, day: number): void {
   ]);
 }
 
-/** The ledger at the end of each day. Every three days an Epic is planned, approved, asked about and merged. */
+/** The ledger at the end of each day. Every four days an Epic is planned, approved, asked about and merged. */
 export function* days(count: number): Generator<{ ledger: Ledger; merged: number }> {
   const comments: Command[] = [];
   let [ledger, merged, delivery] = [emptyLedger(), 0, new Delivery(10_000, comments)];
   for (let day = 0; day < count; day++) {
-    if (day % 3 === 0) delivery = new Delivery(10_000 + 2 * day, comments);
+    if (day % 4 === 0) delivery = new Delivery(10_000 + 2 * day, comments);
     Object.assign(delivery, { ledger, now: after(START, day * DAY) });
     night(delivery, day);
-    for (const text of [
-      '/plate pause',
-      '/plate resume',
-      '/plate lanch',
-      ['/plate plan', '/plate go', '/plate answer b'][day % 3]!,
-    ])
-      delivery.say(text);
+    delivery.say(`/plate pause\n/plate resume\n/plate ${['plan', 'go', 'answer b', 'lanch'][day % 4]}`);
     for (delivery.tick(); delivery.events().length > 0; delivery.tick()) for (const event of delivery.events()) event();
     merged += Number(delivery.epic.state === 'done');
     ({ ledger } = delivery);

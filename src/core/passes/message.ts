@@ -24,16 +24,18 @@ const NOTHING = /^\W*(nothing|none|n\/a)\b(\s*[\p{Pd}.,;:(].*)?$/iu;
 function field(lines: readonly string[], name: string): string[] {
   const start = lines.findLastIndex((line) => FIELD.exec(line)?.[1]?.toLowerCase() === name);
   if (start < 0) return [];
-  const entries = [FIELD.exec(lines[start] ?? '')?.[2] ?? ''];
+  const first = FIELD.exec(lines[start] ?? '')?.[2] ?? '';
+  /** The lines of each that are not blank. */
+  const entries = [[first].filter(Boolean)];
   let gap = false;
   for (const line of lines.slice(start + 1)) {
     if (FIELD.test(line) || NEEDS_INPUT.test(line) || FENCE.test(line)) break;
-    if (BULLET.test(line)) entries.push(line.replace(BULLET, ''));
-    else if (gap && line.trim() && entries.some(Boolean)) break;
-    else entries.push(`${entries.pop() ?? ''} ${line}`.trim());
+    if (BULLET.test(line)) entries.push([line.replace(BULLET, '')].filter(Boolean));
+    else if (gap && line.trim() && entries.some(({ length }) => length > 0)) break;
+    else if (line.trim()) entries.at(-1)?.push(line.trim());
     gap = !line.trim();
   }
-  return entries.filter((entry) => entry.trim());
+  return entries.map((entry) => entry.join(' ').trim()).filter(Boolean);
 }
 
 function readBlocked(lines: readonly string[]): Blocked | undefined {

@@ -9,6 +9,7 @@ export { visibleText };
 const NESTING = /^((?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){6}[ \t]*)(?=[-*+>\d])/gm;
 /** It also reads an item's lines once for each list that they are in, so a line this far in opens none. */
 const INDENTED = /^([ \t]{48,})(?=[-*+>]|\d{1,9}[.)])/gm;
+const LONGEST_RUN = 500;
 const BOLD_LINE = /^(?:\*\*|__)([^*_\n]{1,80})(?:\*\*|__):?\s*$/;
 
 export interface Heading {
@@ -30,8 +31,19 @@ export function shallow(text: string): string {
   return text.replace(NESTING, '$1\\').replace(INDENTED, '$1\\');
 }
 
+/** The parser copies a list item for each unindented line that continues it, so a blank line ends each long run of lines. */
+function inRuns(text: string): string {
+  let lines = 0;
+  return text.replace(/\n(?=(\S)?)(\n)?/g, (ending, unindented?: string, blank?: string) => {
+    lines = blank ? 0 : lines + 1;
+    if (lines < LONGEST_RUN || !unindented) return ending;
+    lines = 0;
+    return '\n\n';
+  });
+}
+
 export function parseBody(body: string): Token[] {
-  return blocksOf(shallow(visibleText(body)));
+  return blocksOf(inRuns(shallow(visibleText(body))));
 }
 
 /** An issue's body is read once for its links and again for its spec. */

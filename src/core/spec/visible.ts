@@ -11,13 +11,13 @@ function matchAt(pattern: RegExp, text: string, index: number): string | undefin
   return pattern.exec(text)?.[0];
 }
 
-/** The block that a fence opens, if it is closed and none of its lines could have left a list that it is in. */
+/** The block that a fence opens, if it is closed, its first line hides nothing, and no line could have left its list. */
 function blockAt(text: string, index: number, opening: string): string | undefined {
   const fence = opening.trimStart();
   const indent = opening.length - fence.length;
   const line = `[ \\t]*\\n|(?![ \\t]*\\n)[ \\t]{${indent}}[^\\n]*\\n`;
   const closing = `[ \\t]{${indent},${indent + 3}}${fence.charAt(0)}{${fence.length},}[ \\t]*(?=\\n|$)`;
-  return matchAt(new RegExp(`[^\\n]*\\n(?:${line})*?${closing}`, 'y'), text, index);
+  return matchAt(new RegExp(`[^\\n<[]*\\n(?:${line})*?${closing}`, 'y'), text, index);
 }
 
 function spanAt(text: string, index: number, { length }: string): string | undefined {

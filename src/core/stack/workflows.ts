@@ -30,6 +30,9 @@ export function readCiWorkflow(path: string, text: string): CiWorkflow | undefin
   return !types || (types.includes('opened') && types.includes('synchronize')) ? { path, filters: trigger } : undefined;
 }
 
+/** A longer one is no real pattern, and overflows the matcher. Its workflow is then expected to run. */
+const LONGEST_PATTERN = 500;
+
 /** As GitHub's filters go: the last pattern that matches decides, and `**.js` crosses folders. */
 function included(patterns: readonly string[], value: string): boolean {
   const deciding = patterns.findLast((pattern) => {
@@ -41,6 +44,7 @@ function included(patterns: readonly string[], value: string): boolean {
 }
 
 function passes(value: string, only: string[] | undefined, ignored: string[] | undefined): boolean {
+  if ([only, ignored].flat().some((pattern = '') => pattern.length > LONGEST_PATTERN)) return true;
   return (!only || included(only, value)) && !(ignored && included(ignored, value));
 }
 
