@@ -17,9 +17,9 @@ export function timeOf(work: () => unknown): number {
   return (user + system) / 1000;
 }
 
-/** The least of some runs, since compiling and collecting only ever add. */
+/** The least time of some runs, since compiling only adds. And the most memory, since buffers freed late only subtract. */
 export async function costOf(work: () => unknown, runs: number): Promise<Cost> {
-  const least = { ms: Infinity, bytes: Infinity };
+  const cost = { ms: Infinity, bytes: 0 };
   for (let run = 0; run < runs; run++) {
     const collector = new GCProfiler();
     collector.start();
@@ -29,13 +29,17 @@ export async function costOf(work: () => unknown, runs: number): Promise<Cost> {
     const freed = collector
       .stop()
       .statistics.map(
-        ({ beforeGC, afterGC }) => beforeGC.heapStatistics.usedHeapSize + beforeGC.heapStatistics.externalMemory - afterGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.externalMemory,
+        ({ beforeGC, afterGC }) =>
+          beforeGC.heapStatistics.usedHeapSize +
+          beforeGC.heapStatistics.externalMemory -
+          afterGC.heapStatistics.usedHeapSize -
+          afterGC.heapStatistics.externalMemory,
       );
-    least.ms = Math.min(least.ms, (user + system) / 1000);
-    least.bytes = Math.min(
-      least.bytes,
+    cost.ms = Math.min(cost.ms, (user + system) / 1000);
+    cost.bytes = Math.max(
+      cost.bytes,
       freed.reduce((sum, bytes) => sum + bytes, grown),
     );
   }
-  return least;
+  return cost;
 }

@@ -27,7 +27,11 @@ const until = Date.now() + Number(values.seconds) * 1000;
 let cases = 0;
 console.log(`Fuzzing ${chosen.length} properties for ${values.seconds} s, from seed ${values.seed}.`);
 // The one that has had the least time goes next, so that slow readers do not starve the others.
-for (let [next] = left; next && (next.spent === 0 || Date.now() < until); [next] = left.sort((a, b) => a.spent - b.spent)) {
+for (
+  let [next] = left;
+  next && (next.spent === 0 || Date.now() < until);
+  [next] = left.sort((a, b) => a.spent - b.spent)
+) {
   const { name, property, seed } = next;
   const started = performance.now();
   const { failed, numRuns, counterexample, errorInstance } = await fc.check(property, { seed, numRuns: RUNS });
