@@ -34,6 +34,13 @@ it('gives shared files first to the Feature that another waits for', async () =>
   expect(model.landed).toEqual([3, 2, 4]);
 });
 
+it('brings each of several finished Features up to date once, in its turn', async () => {
+  const features = [2, 3, 4, 5].map((number) => feature(number, number, [16 - number]));
+  const { jobs } = await new Modelled(features, written(features), {}).run();
+  // The first to finish needs no update. Each of the others has one test run, of three jobs.
+  expect(jobs.restacking).toBe(9);
+});
+
 it('has the same outcome whether or not decideNext is shown the Features that stand still', async () => {
   const shape = { features: 6 };
   expect(await play(4, shape)).toEqual(await play(4, { ...shape, parallel: 1000 }));

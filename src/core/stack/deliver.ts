@@ -15,6 +15,7 @@ import { land } from './land.js';
 import { link } from './link.js';
 import { failureOf, isProved, openPullOf } from './progress.js';
 import { withinOpenLimit } from './room.js';
+import { inTurn } from './turns.js';
 
 /** `implemented` says that an agent's work exists; `verified`, that the engine saw its tests pass. */
 function* lifecycleLabels({ snapshot }: Stack, { number, labels, state }: Trace): Generator<Step> {
@@ -69,7 +70,7 @@ function* moveOn(snapshot: Snapshot): Generator<Move> {
     if (moves.some(({ is }) => is === 'want') && !busy.includes(stack.feature)) busy.push(stack.feature);
     return moves;
   });
-  yield* withinOpenLimit(snapshot, stacks, all);
+  yield* withinOpenLimit(snapshot, stacks, inTurn(snapshot, all));
   yield* closeAboveLoneFeatures(snapshot);
   yield* tidy(snapshot);
 }

@@ -1,4 +1,4 @@
-import { type Move, step, waitFor } from '../effects.js';
+import { type Move, step } from '../effects.js';
 import type { Saved } from '../ledger/item.js';
 import { holdOn } from '../ledger/ledger.js';
 import { quote } from '../text.js';
@@ -7,6 +7,7 @@ import { type Branch, issueOfBranch } from './branches.js';
 import { failureOf, isProved, needsReview } from './progress.js';
 import type { OpenPull } from './pull.js';
 import { beginRepair } from './repair.js';
+import { waitForTurn } from './turns.js';
 import { type Landing, update } from './update.js';
 
 /** Whether merging would give the very tree that was tested. A native stack must also be linear. */
@@ -50,7 +51,7 @@ export function restack(landing: Landing): Move {
     return beginRepair(landing, { cause: 'conflict', why, keys: [] });
   }
   const ahead = aheadInLine(landing);
-  if (ahead) return waitFor('event', issue, `pull request #${ahead.number} lands on ${quote(onto.name)} first`);
+  if (ahead) return waitForTurn(issue, ahead);
   const head = pull.head.oid;
   return {
     ...step(issue, undefined, { kind: 'replay', issue, head, onto: onto.oid, on: onto.name, replaces: head }),

@@ -1,0 +1,29 @@
+import { type Move, type Step, type Wait, waitFor } from '../effects.js';
+import type { Snapshot } from '../snapshot.js';
+import { quote } from '../text.js';
+import { openPullOf } from './progress.js';
+import type { OpenPull } from './pull.js';
+
+export function waitForTurn(issue: number | undefined, ahead: OpenPull): Wait {
+  return waitFor('event', issue, `pull request #${ahead.number} lands on ${quote(ahead.base)} first`);
+}
+
+function isRestack(move: Move): move is Step {
+  return move.is === 'step' && move.lands !== undefined && move.effects.some(({ kind }) => kind === 'replay');
+}
+
+/**
+ * Keeps restacks behind what the same decision is about to land on their base, which would waste them: a merge, or the
+ * test run of a feature branch that has just been brought up to date and whose CI may not show yet.
+ */
+export function inTurn(snapshot: Snapshot, moves: readonly Move[]): Move[] {
+  const testing = moves.flatMap((move) => {
+    const pull = move.is === 'want' && move.kind === 'verify' ? openPullOf(snapshot, move.issue) : undefined;
+    return pull?.branch.startsWith('feature/') && !pull.lacksBase ? pull : [];
+  });
+  const restacks = moves.filter(isRestack).map((move) => {
+    const ahead = testing.find(({ base }) => base === move.lands);
+    return ahead ? waitForTurn(move.issue, ahead) : move;
+  });
+  return [...moves.filter((move) => !isRestack(move)), ...restacks];
+}
