@@ -37,13 +37,16 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function tooDeep(source: string): Failure {
+  return new Failure('input', `${source} is nested more than ${MAX_DEPTH} levels deep.`);
+}
+
 /** Whatever walks a value recurses. A YAML alias can even make one that holds itself. */
 export function checkDepth(value: unknown, source: string): void {
   let level = [value];
   for (let depth = 0; level.length > 0; depth++) {
     const holders = [...new Set(level)].filter((part): part is object => typeof part === 'object' && part !== null);
-    if (depth === MAX_DEPTH && holders.length > 0)
-      throw new Failure('input', `${source} is nested more than ${MAX_DEPTH} levels deep.`);
+    if (depth === MAX_DEPTH && holders.length > 0) throw tooDeep(source);
     level = holders.flatMap((holder): unknown[] => Object.values(holder));
   }
 }

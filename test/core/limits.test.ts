@@ -65,6 +65,7 @@ it('refuses JSON and YAML nested more than 64 deep, and a value that holds itsel
   for (const text of [
     `{ "version": "1.2", "other": ${nested(64)} }`,
     nested(50_000),
+    `autonomy: ${'{'.repeat(50_000)}`,
     'autonomy: &self\n  token_budget: *self\n',
   ])
     expect(() => parseConfig(text)).toThrow('.plate is nested more than 64 levels deep.');
