@@ -40,7 +40,9 @@ async function playAll(seeds: number[]): Promise<void> {
   const outcomes: Outcome[] = [];
   const total = seeds.length;
   const job = async () => {
-    const child = fork(new URL(import.meta.url), process.argv.slice(2));
+    const child = fork(new URL(import.meta.url), process.argv.slice(2), {
+      execArgv: [...process.execArgv, '--max-semi-space-size=64'],
+    });
     child.on('exit', (code) => code && process.exit(code));
     for (let seed; (seed = seeds.shift()) !== undefined;) {
       child.send(seed);

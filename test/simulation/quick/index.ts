@@ -8,18 +8,10 @@ import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { BareRepository } from '../../github/git/bare.js';
 import type { Call, Exit } from './call.js';
+import { Launcher, spawn } from './launcher.js';
 import { plumbing } from './plumbing.js';
 import { shell } from './shell.js';
 import { transport } from './transport.js';
-
-const { spawn } = childProcess;
-
-async function really(file: string, args: string[], options: SpawnOptions, input: string): Promise<Exit> {
-  const child = spawn(file, args, { ...options, detached: false, stdio: 'pipe' });
-  child.stdin.on('error', () => undefined).end(input);
-  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return { code, stdout, stderr };
-}
 
 /** Looks to the engine like a child process. */
 function child(run: (input: string) => Promise<Exit>) {
@@ -36,6 +28,7 @@ function child(run: (input: string) => Promise<Exit>) {
 
 /** Until the returned function is called, every repository keeps its objects in `store`, the local GitHub's own. */
 export function quicken(store: BareRepository): () => void {
+  const launcher = new Launcher();
   const unindexed = new Set<string>();
   const standIn = (file: string, all: string[], options: SpawnOptions) => {
     if (all[0] === 'http-backend') return spawn(file, all, options);
@@ -44,7 +37,7 @@ export function quicken(store: BareRepository): () => void {
         String(options.cwd),
         { ...options.env, GIT_OBJECT_DIRECTORY: join(store.directory, 'objects') },
       ];
-      const run = (args = all, sent = input) => really(file, args, { cwd, env }, sent);
+      const run = (args = all, sent = input) => launcher.run([file, ...args], cwd, env, sent);
       const args = file === 'git' ? all.slice(all.lastIndexOf('-c', all.findIndex(isCommand)) + 2) : all;
       const call: Call = { args, cwd, env, input, store };
       if (file === 'sh') return shell(call, run);
@@ -59,7 +52,10 @@ export function quicken(store: BareRepository): () => void {
     syncBuiltinESMExports();
   };
   use(standIn);
-  return () => use(spawn);
+  return () => {
+    use(spawn);
+    launcher.close();
+  };
 }
 
 const isCommand = (word: string) => /^[a-z][a-z-]*$/.test(word);
