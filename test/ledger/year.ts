@@ -121,7 +121,7 @@ export function* days(count: number): Generator<{ ledger: Ledger; merged: number
     night(delivery, day);
     delivery.say(`/plate pause\n/plate resume\n/plate ${['plan', 'go', 'answer b', 'lanch'][day % 4]}`);
     for (delivery.tick(); delivery.events().length > 0; delivery.tick()) for (const event of delivery.events()) event();
-    merged += Number(delivery.epic.state === 'done');
+    merged += Number(day % 4 === 3 && delivery.epic.state === 'done');
     ({ ledger } = delivery);
     yield { ledger, merged };
   }
