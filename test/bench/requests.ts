@@ -28,7 +28,8 @@ async function deliver(features: number, size: number, pause: number) {
 export async function measure(): Promise<Row[]> {
   const { rest, points, ticks, pushes, traces } = await deliver(2, 5, 20_000);
   // No time passes but the engine's own pauses, so it writes as fast as it ever could.
-  const { created, refused } = await deliver(1, 6, 0);
+  const { created, refused } = await deliver(1, 8, 0);
+  if (created.length <= 80) throw new Error('The Epic is too small to reach the limit.');
   const busiest = Math.max(...created.map((from) => created.filter((at) => at >= from && at < from + MINUTE).length));
   return [
     {
