@@ -8,14 +8,16 @@ import { VERIFY_STATUS } from '../../src/core/stack/pull.js';
 import { after, MINUTE } from '../../src/core/time.js';
 import { commitFile, commitTree } from '../../src/git/commits.js';
 import { ensureComment, readRecentComments } from '../../src/github/comments.js';
-import { readConsent, readTimelines } from '../../src/github/consent.js';
-import { commentOnDiscussion, latestComments, readDiscussion, updateDiscussion } from '../../src/github/discussions.js';
+import { readConsent, type Timeline, timelineAsk } from '../../src/github/consent.js';
+import { latestComments, readDiscussion, writeDiscussion } from '../../src/github/discussions.js';
 import { ensureBlockers } from '../../src/github/filing.js';
 import { readIssues } from '../../src/github/issues.js';
 import { mergePull } from '../../src/github/merges.js';
 import { People } from '../../src/github/people.js';
 import { readEndedPulls, readOpenPulls } from '../../src/github/pulls.js';
-import { readRepository, readRules } from '../../src/github/repository.js';
+import { readRepository } from '../../src/github/repository.js';
+import { readRules } from '../../src/github/rules.js';
+import { Sweep } from '../../src/github/sweep.js';
 import { changeBody, readEditors } from '../../src/github/revisions.js';
 import { isRunOver, readArtifacts, readJobs } from '../../src/github/runs.js';
 import { linkStack, retarget } from '../../src/github/stacks.js';
@@ -38,7 +40,9 @@ export function contractCases(opened: () => Scratch): void {
     const { policy, viewer } = repository;
     const head = { ref: `refs/heads/${policy.name}`, commit: policy.oid };
     expect(await world.mirror.list([head.ref])).toContainEqual(head);
-    expect(repository.mergeMethods).toContain((await readRules(world.github, repository)).mergeMethod);
+    const rules = await readRules(world.github, repository);
+    expect(repository.mergeMethods).toContain(rules.mergeMethod);
+    expect(rules).toEqual(await readRules(world.github, { ...repository, rulesets: undefined }));
 
     const people = new People(world.github, [viewer]);
     expect([await people.mayWrite(viewer), await people.mayWrite('ghost')]).toEqual([true, false]);
@@ -92,7 +96,11 @@ export function contractCases(opened: () => Scratch): void {
     });
 
     await scratch.eventually(async () => {
-      const read = await readIssues(github, [parent.number, NO_SUCH_NUMBER], 'family', undefined);
+      const read = await readIssues(
+        new Sweep(github),
+        [parent.number, NO_SUCH_NUMBER].map((number) => ({ number, children: 1 })),
+        undefined,
+      );
       expect([...read.values()]).toMatchObject([
         {
           body: 'Naïve ☄️ text',
@@ -153,15 +161,19 @@ export function contractCases(opened: () => Scratch): void {
     const { github } = scratch.world;
     const discussion = await scratch.discussion(MARK);
     const body = `${MARK}\n<!-- ☄️ -->\n`.padEnd(59_996, 'x');
-    await updateDiscussion(github, discussion, body);
-    await commentOnDiscussion(github, discussion, 'History');
+    await writeDiscussion(github, discussion, { body, comment: 'History' });
 
     const author = scratch.repository.viewer;
     await scratch.eventually(async () => {
-      expect(await readDiscussion(github, discussion.number)).toEqual({ ...discussion, body, author, editor: author });
+      expect(await readDiscussion(new Sweep(github), discussion.number)).toEqual({
+        ...discussion,
+        body,
+        author,
+        editor: author,
+      });
       expect(await latestComments(github, discussion)).toEqual([{ author, body: 'History' }]);
     });
-    expect(await readDiscussion(github, NO_SUCH_NUMBER)).toBeUndefined();
+    expect(await readDiscussion(new Sweep(github), NO_SUCH_NUMBER)).toBeUndefined();
   });
 
   it("reads a pull request's renames, status and label, and merges only the head that was named", async () => {
@@ -196,7 +208,7 @@ export function contractCases(opened: () => Scratch): void {
         fork: { oid: trunk.head },
       });
       expect(one.ci?.checks).toContainEqual(expect.objectContaining({ name: VERIFY_STATUS, state: 'passed' }));
-      const [timeline] = await readTimelines(github, [one]);
+      const [timeline] = await new Sweep(github).read<Timeline | null>([timelineAsk(one)]);
       const people = new People(github, [pull.author]);
       expect(await readConsent(github, { people, isOurs }, one, timeline!)).toEqual({ is: 'given' });
       return one;
@@ -209,7 +221,7 @@ export function contractCases(opened: () => Scratch): void {
     expect(await mirror.list([`refs/heads/${base}`])).toMatchObject([{ commit: trunk.head }]);
     expect(await mergePull(github, { pull: number, head: read.head.oid, method }, sleep)).toBe('merged');
     await scratch.eventually(async () => {
-      const ended = await readEndedPulls(github, [branch], scratch.repository);
+      const ended = await readEndedPulls(new Sweep(github), [branch], scratch.repository);
       expect(ended).toMatchObject([{ number, head, base, mergedAt: expect.any(String) }]);
     });
   });
@@ -239,14 +251,17 @@ export function contractCases(opened: () => Scratch): void {
     const scratch = opened();
     const { github } = scratch.world;
     const pull = await scratch.pull('many', await scratch.trunk('many'));
-    const pulls = Array<typeof pull>(50).fill(pull);
-    const numbers = Array.from({ length: 50 }, (_, index) => pull.number + index);
+    // A field is asked only once, so they must differ. GitHub sizes a query before it finds that most do not exist.
+    const numbers = [pull.number, ...Array.from({ length: 124 }, (_, index) => NO_SUCH_NUMBER - index)];
+    const pulls = numbers.slice(0, 50).map((number) => ({ ...pull, number }));
 
-    for (const depth of ['alone', 'family'] as const)
-      expect((await readIssues(github, numbers, depth, undefined)).get(pull.number)).toBe('pull');
-    expect(await readOpenPulls(github, pulls, scratch.repository)).toHaveLength(50);
-    expect(await readReviewedPulls(github, pulls)).toHaveLength(50);
-    expect(await readFeedback(github, Array<number>(10).fill(pull.number))).toHaveLength(10);
+    for (const children of [undefined, 1, 100]) {
+      const wanted = numbers.slice(0, children === 100 ? 4 : undefined).map((number) => ({ number, children }));
+      expect((await readIssues(new Sweep(github), wanted, undefined)).get(pull.number)).toBe('pull');
+    }
+    expect(await readOpenPulls(github, pulls, scratch.repository)).toHaveLength(1);
+    expect((await readReviewedPulls(github, pulls)).length).toBeGreaterThan(0);
+    expect((await readFeedback(github, numbers.slice(0, 10))).length).toBeGreaterThan(0);
   });
 
   it('tells a run that does not exist from a token that has ended', async () => {

@@ -3,7 +3,7 @@ import { Failure } from '../../src/core/failure.js';
 import { heldRuns } from '../../src/core/stack/green.js';
 import { commitFile } from '../../src/git/commits.js';
 import { LIST_LAG } from '../../src/github/client.js';
-import { commentOnDiscussion, latestComments } from '../../src/github/discussions.js';
+import { latestComments, writeDiscussion } from '../../src/github/discussions.js';
 import { mergePull } from '../../src/github/merges.js';
 import { isBot } from '../../src/github/people.js';
 import { readActionsMayOpenPulls } from '../../src/github/settings.js';
@@ -76,7 +76,7 @@ async function ofDiscussions(scratch: Scratch): Promise<Answers> {
   const lock = 'mutation($id: ID!) { lockLockable(input: { lockableId: $id }) { clientMutationId } }';
   const locked = isBot(scratch.repository.viewer) && (await isAllowed(github.graphql(lock, { id: discussion.id })));
   const botsWriteWhenLocked = locked
-    ? await isAllowed(commentOnDiscussion(github, discussion, 'Locked'))
+    ? await isAllowed(writeDiscussion(github, discussion, { comment: 'Locked' }))
     : 'not asked: it needs a bot that may lock';
   return { clientMutationIdDeduplicates, botsWriteWhenLocked };
 }

@@ -6,6 +6,7 @@ import { readLinks } from '../../src/github/issue-links.js';
 import { readIssues } from '../../src/github/issues.js';
 import { readOpenPulls } from '../../src/github/pulls.js';
 import { readRepository } from '../../src/github/repository.js';
+import { Sweep } from '../../src/github/sweep.js';
 import type { LocalGitHub } from '../github/index.js';
 import { pullWith, scratchFolder, start } from '../github/rig.js';
 
@@ -30,7 +31,7 @@ it('reads an issue that an organization behind single sign-on mentions or blocks
   local.settings.guardedOrganizations = ['vault'];
   const { github } = adapter(local);
 
-  expect((await readIssues(github, [1], 'family', undefined)).get(1)).toMatchObject({
+  expect((await readIssues(new Sweep(github), [{ number: 1, children: 1 }], undefined)).get(1)).toMatchObject({
     mentions: [2],
     blockers: [{ name: 'an issue that the token cannot see', state: 'open' }],
   });
@@ -38,7 +39,9 @@ it('reads an issue that an organization behind single sign-on mentions or blocks
   expect([...links.keys()]).toEqual(['#2']);
 
   local.settings.guardedOrganizations = ['acme'];
-  await expect(readIssues(github, [1], 'family', undefined)).rejects.toThrow('SAML enforcement');
+  await expect(readIssues(new Sweep(github), [{ number: 1, children: 1 }], undefined)).rejects.toThrow(
+    'SAML enforcement',
+  );
 });
 
 it('never takes checks that a fine-grained token cannot read for no checks, and names a token that can', async () => {
@@ -57,8 +60,8 @@ it('asks in smaller parts when GitHub gives up on a query, and fails once one is
   const local = await start({ heaviestQuery: 1000 });
   const numbers = Array.from({ length: 30 }, (_, index) => local.writer.createIssue({ title: `${index}` }).number);
   const { github } = adapter(local);
-  const read = async () => [...(await readIssues(github, numbers, 'alone', undefined)).values()];
   const all = numbers.map((number) => ({ number }));
+  const read = async () => [...(await readIssues(new Sweep(github), all, undefined)).values()];
   expect(await read()).toMatchObject(all);
 
   local.settings.heaviestQuery = Infinity;
