@@ -29,15 +29,17 @@ const clockOf = remembered(
   ({ cron = '', timezone }: Cadence) => new Cron(cron, timezone === 'UTC' ? { utcOffset: 0 } : { timezone }),
 );
 
+/** Node takes more abbreviations than these, but not as people mean them: BST is Dhaka, and EST has no summer time. */
+const UNCLEAR_ZONE = /^(?!UTC|GMT|[CEMW]ET)[A-Z]{3}$/i;
+
 function zoneOf(name: string, source: string): string {
+  const refuse = (why: string): Failure =>
+    new Failure('input', `${source}: \`timezone\` is ${quote(name, 60)}${why}.`, 'Allowed: a name such as Europe/Oslo.');
+  if (UNCLEAR_ZONE.test(name)) throw refuse(', an abbreviation');
   try {
     return name === 'UTC' ? name : new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
   } catch {
-    throw new Failure(
-      'input',
-      `${source}: \`timezone\` is ${quote(name, 60)}.`,
-      'Allowed: a name such as Europe/Oslo.',
-    );
+    throw refuse('');
   }
 }
 

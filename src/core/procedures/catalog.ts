@@ -5,6 +5,7 @@ import { explain, Failure } from '../failure.js';
 import { fileReader } from '../schema.js';
 import { quote } from '../text.js';
 import { procedureSchema } from './schema.js';
+import { refuseBareStar, refuseCutText } from './slips.js';
 
 export const PROCEDURES_FOLDER = '.agentic/procedures';
 const MAX_FILES = 50;
@@ -58,7 +59,11 @@ function procedureOf(value: unknown, source: string): Procedure {
 function parse({ name, text }: ProcedureFile, where: string): unknown {
   if (text === undefined || text.length > MAX_CHARACTERS)
     throw new Failure('input', `${where} cannot be read.`, 'It must be a UTF-8 text file of at most 64 KB.');
-  return parseFile(text, where, /\.ya?ml$/i.test(name) ? 'yaml' : 'json');
+  if (!/\.ya?ml$/i.test(name)) return parseFile(text, where, 'json');
+  refuseBareStar(text, where);
+  const value = parseFile(text, where, 'yaml');
+  refuseCutText(text, where);
+  return value;
 }
 
 /** The id that a file which cannot be used was most likely meant to have: a built-in's, if it names one. */
@@ -68,7 +73,9 @@ function likelyId({ name, text = '' }: ProcedureFile, builtIns: readonly { id: s
   ];
   const outermost = written.toSorted((a, b) => (a[1] ?? '').length - (b[1] ?? '').length)[0]?.[2]?.toLowerCase();
   const stem = name.replace(/\.\w+$/, '').toLowerCase();
-  return [outermost, stem].find((id) => builtIns.some((one) => one.id === id)) ?? outermost ?? stem;
+  const bare = (id = ''): string => id.replace(/[-_]/g, '');
+  const [meant] = [outermost, stem].flatMap((id) => builtIns.filter((one) => bare(one.id) === bare(id)));
+  return meant?.id ?? outermost ?? stem;
 }
 
 function readFile(file: ProcedureFile, index: number, builtIns: readonly { id: string }[]): Procedure | Broken {
@@ -78,9 +85,17 @@ function readFile(file: ProcedureFile, index: number, builtIns: readonly { id: s
       throw new Failure('input', `${quote(source)} is past the limit of ${MAX_FILES} procedures.`);
     const value = parse(file, quote(source));
     const own = procedureOf(value, source);
-    // With no steps of its own, a file adjusts the built-in.
-    const base = Object.hasOwn(value as object, 'steps') ? undefined : builtIns.find((one) => one.id === own.id);
-    return base ? procedureOf({ ...base, ...(value as object) }, source) : own;
+    if (Object.hasOwn(value as object, 'steps')) return own;
+    // With no steps of its own, a file adjusts a built-in. A slip in its id must not leave that one running.
+    const base = builtIns.find((one) => one.id === own.id);
+    if (base) return procedureOf({ ...base, ...(value as object) }, source);
+    const meant = likelyId(file, builtIns);
+    if (!builtIns.some((one) => one.id === meant)) return own;
+    throw new Failure(
+      'input',
+      `${quote(source)} has no steps, and no built-in has the id \`${own.id}\`.`,
+      `To adjust \`${meant}\`, give it that id.`,
+    );
   } catch (error) {
     return { id: likelyId(file, builtIns), source, problem: explain(error) };
   }

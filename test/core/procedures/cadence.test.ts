@@ -51,6 +51,7 @@ it.each([
   ['? * * * *', 'UTC', 'a cron line of five fields'],
   ['61 * * * *', 'UTC', 'minute'],
   ['0 0 30 2 *', 'UTC', 'which never comes'],
+  ['nightly', 'BST', '`timezone` is `BST`, an abbreviation'],
   ['nightly', 'Mars/Olympus', '`timezone` is `Mars/Olympus`'],
 ])('refuses %s in %s', (text, zone, cause) => {
   let said = '';

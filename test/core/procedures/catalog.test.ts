@@ -44,6 +44,8 @@ it.each([
   ['x.json', '{ "id": "x"\n "cadence": "nightly" }', "not valid JSON: invalid character '\\\"' at line 2"],
   ['x.yaml', 'id: x\nsteps: [', 'not valid YAML'],
   ['x.yaml', '', 'the whole value'],
+  ['x.yaml', 'id: x\ncadence: */15 * * * *', 'needs quotes'],
+  ['x.yaml', 'id: x\nsteps:\n- tool: agent\n  args:\n    prompt: Fix #12 only\r\n', 'drops `#12 only` from `prompt`'],
   ['x.json', undefined, 'UTF-8 text file'],
   ['x.json', '{}', '`id` is missing'],
   ['x.json', '{ "id": "../x" }', 'letters, digits'],
@@ -61,6 +63,10 @@ it.each([
   expect(broken[0]?.problem).toContain(cause);
 });
 
+it.each(['"Fix #12"', 'Fix # as asked', 'Fix\n    #title: Old', '|\n      prompt: Fix #12'])('takes the prompt %j', (prompt) => {
+  expect(read({ 'x.yml': `id: x\nsteps:\n- tool: agent\n  args:\n    prompt: ${prompt}\n` }).broken).toEqual([]);
+});
+
 it('replaces a built-in by id, and only adjusts it when the file has no steps', () => {
   expect(read({ 'a.json': '{ id: "sweep", steps: [{ tool: "mop" }] }' }).procedures).toMatchObject([
     { cadence: { name: 'manual' }, steps: [{ tool: 'mop' }] },
@@ -73,6 +79,8 @@ it('replaces a built-in by id, and only adjusts it when the file has no steps', 
 it.each([
   [{ 'sweep.json': '{ nonsense' }],
   [{ 'sweep.json': undefined }],
+  [{ 'sweep.json': '{ id: "swep", enabled: false }' }],
+  [{ 'mine.json': '{ id: "sw_eep", enabled: false }' }],
   [{ 'sweep.json': '{ id: "my sweep" }' }],
   [{ 'mine.json': '{\n    "id": "sweep",\n    "enabled": false\n' }],
   [{ 'mine.json': '\uFEFF{ “id”: “sweep” }' }],
