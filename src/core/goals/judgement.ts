@@ -33,7 +33,7 @@ export function outcomeKey({ id }: Statement): string {
 
 /** The gaps in an agent's message, one for each outcome at most, or why it cannot be read. */
 export function judgedGaps(message: string, { path, outcomes }: Goals): Gap[] | string {
-  const reply = readAdvice(message, readReply) ?? { gaps: [] };
+  const reply = readAdvice(message, readReply) ?? 'It has no JSON block.';
   if (typeof reply === 'string') return reply;
   return outcomes.flatMap((outcome): Gap[] => {
     const gap = reply.gaps.find((one) => one.outcome.includes(outcome.id) && oneLine(one.question) !== '');

@@ -65,6 +65,7 @@ describe("the agent's gaps", () => {
   test('are dropped for an invented outcome, and refused when malformed', () => {
     expect(keys({ outcome: 'world-peace', question: 'When?' })).toEqual([]);
     expect(keys({ outcome })).toContain('`gaps.0.question` is missing');
+    expect(judgedGaps('Checkout lacks a provider.', goals)).toBe('It has no JSON block.');
   });
 });
 
