@@ -69,7 +69,7 @@ export function whyNotGreen(snapshot: Snapshot, issue: number, pull: OpenPull, f
     return askPerson(
       issue,
       `no required check or CI workflow was found for ${here}, so nothing shows that it is green`,
-      'Name your checks in `engine.checks` in `.plate`, or set it to `[]` to rely on `plate/verify` alone.',
+      "Name your checks in `engine.checks` in `.plate`. For the agent's own work, `[]` relies on `plate/verify` alone.",
     );
   }
   const seen: Check[] = expected.flatMap((one) => one.seen);
