@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { isThrottled } from '../core/budget/pressure.js';
+import { slotAfter } from '../core/cadence/cadence.js';
 import { Failure } from '../core/failure.js';
 import type { Procedure } from '../core/procedures/catalog.js';
 import { recordOf } from '../core/procedures/record.js';
@@ -17,6 +19,7 @@ import { inspect } from './inspect.js';
 
 /** How often to look while another machine has the agent's work, or every runner is taken. */
 const PAUSE = 15 * SECOND;
+const KEPT = 'The request stays open, and the first run of the engine that can takes it up.';
 
 async function listed(inspection: Inspection, procedure: Procedure): Promise<Listed> {
   const { id, description, source, enabled, cadence, steps } = procedure;
@@ -24,6 +27,8 @@ async function listed(inspection: Inspection, procedure: Procedure): Promise<Lis
   const { risk, calls, ruledOut } = await prepare(inspection, procedure);
   const broken = ruledOut?.result === 'broken' ? ruledOut.reason : undefined;
   const blocked = broken ?? whyStopped(inspection.snapshot, procedure) ?? ruledOut?.reason;
+  // A cron line that no tick has seen yet has no slot in the ledger.
+  const first = due || unscheduled ? undefined : slotAfter(cadence, inspection.snapshot.now);
   return {
     id,
     description,
@@ -39,7 +44,7 @@ async function listed(inspection: Inspection, procedure: Procedure): Promise<Lis
     due: due && !blocked,
     running,
     last_run: last ? { at: last.at, result: last.result, reason: last.reason ?? null, tokens: last.tokens } : null,
-    next_run: blocked ? null : (next ?? null),
+    next_run: blocked ? null : (next ?? first ?? null),
   };
 }
 
@@ -70,6 +75,7 @@ export async function runProcedure(
       if (!sentence.includes(`procedure \`${id}\``)) world.say(sentence);
     },
   };
+  const said = new Set<string>();
   for (let afresh = true; ; afresh = false) {
     const stop = signal.aborted;
     const { runs, orders, waits, snapshot } = await tick(own, {
@@ -89,8 +95,15 @@ export async function runProcedure(
       return { id, ok: last?.result === 'applied' || last?.result === 'dry-run', run: null, waits: [says] };
     }
     const mine = waits.filter(({ what }) => what === `The procedure \`${id}\``);
-    if (stop || world.dryRun || !mine.some(({ until }) => until !== 'person'))
-      return { id, ok: false, run: null, waits: mine.map(waitSentence) };
+    const why = mine.map(waitSentence);
+    if (stop || world.dryRun) return { id, ok: false, run: null, waits: why };
+    // A throttle lasts until the day or the month ends, which is too long to keep a terminal.
+    if (mine.every(({ until, throttled }) => until === 'person' || (throttled && isThrottled(snapshot))))
+      return { id, ok: false, run: null, waits: [...why, KEPT] };
+    for (const sentence of why.filter((one) => !said.has(one))) {
+      said.add(sentence);
+      world.say(sentence);
+    }
     await world.sleep(current.failed ? SECOND : PAUSE, signal);
   }
 }

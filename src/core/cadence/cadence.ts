@@ -34,7 +34,11 @@ const UNCLEAR_ZONE = /^(?!UTC|GMT|[CEMW]ET)[A-Z]{3}$/i;
 
 function zoneOf(name: string, source: string): string {
   const refuse = (why: string): Failure =>
-    new Failure('input', `${source}: \`timezone\` is ${quote(name, 60)}${why}.`, 'Allowed: a name such as Europe/Oslo.');
+    new Failure(
+      'input',
+      `${source}: \`timezone\` is ${quote(name, 60)}${why}.`,
+      'Allowed: a name such as Europe/Oslo.',
+    );
   if (UNCLEAR_ZONE.test(name)) throw refuse(', an abbreviation');
   try {
     return name === 'UTC' ? name : new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;

@@ -15,7 +15,16 @@ export async function runCommand(session: Session, options: InputOptions, id: st
   const { risk } = inputsOf(options);
   const world = await session.open();
   session.doing(`Running ${id}`);
-  const report = await runProcedure(world, id, { signal: session.signal, risk });
-  session.report(report, procedureRunLines(report));
+  const said = new Set<string>();
+  const say = (sentence: string): void => {
+    said.add(sentence);
+    world.say(sentence);
+  };
+  const report = await runProcedure({ ...world, say }, id, { signal: session.signal, risk });
+  // Each write was printed as it was made, and the report names it again.
+  session.report(
+    report,
+    procedureRunLines(report).filter((line) => !said.has(line)),
+  );
   if (!report.ok) session.exit(report.run ? EXITS[report.run.result] : EXIT.person);
 }

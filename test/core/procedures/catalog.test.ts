@@ -63,9 +63,12 @@ it.each([
   expect(broken[0]?.problem).toContain(cause);
 });
 
-it.each(['"Fix #12"', 'Fix # as asked', 'Fix\n    #title: Old', '|\n      prompt: Fix #12'])('takes the prompt %j', (prompt) => {
-  expect(read({ 'x.yml': `id: x\nsteps:\n- tool: agent\n  args:\n    prompt: ${prompt}\n` }).broken).toEqual([]);
-});
+it.each(['"Fix #12"', 'Fix # as asked', 'Fix\n    #title: Old', '|\n      prompt: Fix #12'])(
+  'takes the prompt %j',
+  (prompt) => {
+    expect(read({ 'x.yml': `id: x\nsteps:\n- tool: agent\n  args:\n    prompt: ${prompt}\n` }).broken).toEqual([]);
+  },
+);
 
 it('replaces a built-in by id, and only adjusts it when the file has no steps', () => {
   expect(read({ 'a.json': '{ id: "sweep", steps: [{ tool: "mop" }] }' }).procedures).toMatchObject([

@@ -236,3 +236,25 @@ test("a user's chores yield a report, issues, a merged pull request or a Task, w
   expect(story.ledger.errands).toEqual({});
   await story.expectAtRest();
 });
+
+test('a chore that is asked for under a throttle says why it waits, and runs once the budget renews', async () => {
+  const story = await withProcedures(
+    [
+      { id: 'survey', steps: [{ tool: 'agent', args: { prompt: 'Look around.' } }] },
+      { id: 'leap', cadence: '0 6 29 2 *', timezone: 'Europe/Oslo', steps: [{ tool: 'plate_costs' }] },
+    ],
+    { autonomy: { token_budget: { daily: 100_000, per_cycle: 100_000 } }, engine: { hold_tokens: 80_000 } },
+  );
+  expect(procedureListLines(await listProcedures(story.world)).join('\n')).toMatch(
+    /^leap .*next \d{4}-02-29 05:00 UTC/m,
+  );
+  story.script(0, 'echo Fine.');
+  expect((await runProcedure(story.world, 'survey', { signal })).ok).toBe(true);
+  expect(await runProcedure(story.world, 'survey', { signal })).toMatchObject({
+    ok: false,
+    waits: [expect.stringContaining('throttled'), expect.stringContaining('stays open')],
+  });
+  story.github.clock.advance(DAY);
+  await story.run();
+  expect(runsOf(story, 'survey')).toHaveLength(2);
+});
