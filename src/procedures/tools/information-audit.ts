@@ -79,7 +79,7 @@ async function judge(context: Context, goals: Goals, asked: ReadonlySet<string>,
     return { gaps: [], says, ...(answer.usage.tokens > 0 && { memo: failed }) };
   }
   const gaps = judgedGaps(answer.message, { ...goals, outcomes });
-  if (typeof gaps === 'string') return { gaps: [], says: `The agent's reply was not used. ${gaps}`, memo: failed };
+  if (typeof gaps === 'string') return { gaps: [], says: `The agent's reply was not used. ${gaps}`, memo };
   return { gaps: gaps.slice(0, lens.most), memo };
 }
 
