@@ -19,19 +19,24 @@ export async function publish(
   history?: string,
 ): Promise<Wait[]> {
   if (!snapshot.discussionsOn || !writer.ref.exists) return [];
-  const body = dashboard(snapshot, waits);
+  // A bot's first write adds it to the ledger, so what is written is rendered once the write has begun.
+  const render = (): string => {
+    const { identities } = writer.ref.ledger;
+    return dashboard({ ...snapshot, ledger: { ...snapshot.ledger, identities } }, waits);
+  };
   try {
     const found = await findDiscussion(first, people, snapshot.ledger.discussion);
     const category = snapshot.config.engine.discussion_category;
     const discussion =
-      found ?? (await writer.write(() => createDiscussion(github, category, DASHBOARD_TITLE, body)))?.made;
+      found ?? (await writer.write(() => createDiscussion(github, category, DASHBOARD_TITLE, render())))?.made;
     if (!discussion) return [];
     writer.ref.record({ kind: 'ledger', set: { discussion: discussion.number } });
-    const outdated = found && found.body.replaceAll('\r\n', '\n').trim() !== body;
-    if (outdated || history)
-      await writer.write(() =>
-        writeDiscussion(github, discussion, { body: outdated ? body : undefined, comment: history }),
-      );
+    const newBody = (): string | undefined => {
+      const body = found && render();
+      return body === found?.body.replaceAll('\r\n', '\n').trim() ? undefined : body;
+    };
+    if (history ?? newBody())
+      await writer.write(() => writeDiscussion(github, discussion, { body: newBody(), comment: history }));
     return [];
   } catch (error) {
     if (!(error instanceof Failure) || error.kind !== 'refused') throw error;
