@@ -1,5 +1,9 @@
+import { whyHalted } from '../core/budget/stops.js';
 import type { Engine } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
+import { whyPaused } from '../core/risk/tolerance.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { standingFault } from '../core/work/obstacles.js';
 import { checkSetup } from '../procedures/checks/setup/index.js';
 import type { Diagnosis, Note } from '../report/doctor.js';
 import { keyFor } from '../worker/kit.js';
@@ -13,6 +17,19 @@ function localKey({ kit }: World, engine: Engine): Note[] {
   return [{ kind: 'missing-key', message: 'This machine has no model key.', fix }];
 }
 
+/** What the ledger holds against all work, however sound the setup is. */
+function* stoppages(snapshot: Snapshot): Generator<Note> {
+  const pause = whyPaused(snapshot.ledger) ?? whyHalted(snapshot);
+  if (pause) yield { kind: 'paused', message: `No work starts: ${pause.reason}.`, fix: pause.fix ?? '' };
+  const fault = standingFault(snapshot);
+  if (fault)
+    yield {
+      kind: 'fault',
+      message: `The last work met a fault: ${fault.reason}.`,
+      fix: `${fault.fix} Then comment \`/plate resume\` on any issue.`.trim(),
+    };
+}
+
 /** What would stall a night's work. It writes nothing. Kinds in `ignored` are left out. */
 export async function doctor(world: World, ignored: readonly string[] = []): Promise<Diagnosis> {
   // A repository that cannot be found is an error. From here on, bad input is the repository's own, and so a finding.
@@ -21,6 +38,7 @@ export async function doctor(world: World, ignored: readonly string[] = []): Pro
     const inspection = await inspect(world);
     const { findings, unchecked } = await checkSetup(inspection);
     if (findings.some(({ kind }) => kind === 'no-caller')) findings.push(...localKey(world, inspection.snapshot.config.engine));
+    findings.push(...stoppages(inspection.snapshot));
     const heeded = ({ kind }: { kind: string }): boolean => !ignored.includes(kind);
     return { findings: findings.filter(heeded), unchecked: unchecked.filter(heeded) };
   } catch (error) {

@@ -32,7 +32,7 @@ export function whileProbing({ ledger }: Books, { issue }: Hold): Wait | undefin
   return probing ? waitFor('event', issue, 'one item is finding out whether the last fault has passed') : undefined;
 }
 
-export function whyHalted(books: Books, { issue }: Hold): Wait | undefined {
+export function whyHalted(books: Books, { issue }: Partial<Hold> = {}): Wait | undefined {
   const halted = books.ledger.history?.halted;
   if (!halted || !isHalted(books)) return undefined;
   return governed(

@@ -1,4 +1,5 @@
 import { askPerson, type Wait } from '../effects.js';
+import type { Ledger } from '../ledger/ledger.js';
 import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
 import type { Tolerance } from './levels.js';
@@ -17,6 +18,10 @@ export function stopOf({ config: { autonomy }, ledger }: Pick<Snapshot, 'config'
       'Set `autonomy.risk_tolerance` to `low`, `medium` or `high` in `.plate`.',
     );
   }
+  return whyPaused(ledger);
+}
+
+export function whyPaused(ledger: Ledger): Wait | undefined {
   if (ledger.paused?.doubt) {
     return askPerson(
       undefined,

@@ -1,5 +1,5 @@
 import { askPerson, type Effect, record, type Wait, type Want } from '../effects.js';
-import type { Hold } from '../ledger/ledger.js';
+import type { Fault, Hold } from '../ledger/ledger.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Branch } from '../stack/branches.js';
 import { isProved } from '../stack/progress.js';
@@ -38,11 +38,13 @@ export function whyBaseIsRed(snapshot: Snapshot, { kind, issue, base }: Omit<Wan
 }
 
 /** A fault holds work back until the settings change, a person asks again, or a pause that doubles each time is over. */
-export function whyFaulted(
-  { ledger: { fault }, config, now, run }: Snapshot,
-  work: Omit<Want, 'is'>,
-): Wait | undefined {
-  if (!fault || run.afresh || now >= fault.until || fault.config !== digest(config)) return undefined;
+export function standingFault({ ledger: { fault }, config, now }: Snapshot): Fault | undefined {
+  return fault && now < fault.until && fault.config === digest(config) ? fault : undefined;
+}
+
+export function whyFaulted(snapshot: Snapshot, work: Omit<Want, 'is'>): Wait | undefined {
+  const fault = standingFault(snapshot);
+  if (!fault || snapshot.run.afresh) return undefined;
   if (work.kind === 'verify' && !fault.stopsTests) return undefined;
   return askPerson(
     work.issue,
