@@ -2,8 +2,9 @@ import type { Wait } from '../core/effects.js';
 import { holdOn } from '../core/ledger/ledger.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { type Issue, plainTitle } from '../core/spec/issue.js';
+import type { Epic } from '../core/spec/tree.js';
 import { mergedInto, openPullOf } from '../core/stack/progress.js';
-import { type EpicStatus, epicStatuses } from './status.js';
+import { type EpicStatus, epicStatusOf } from './status.js';
 import { waitSentence } from './waits.js';
 
 export interface UnitProgress {
@@ -16,6 +17,7 @@ export interface UnitProgress {
 }
 
 export interface EpicProgress extends EpicStatus {
+  state: Epic['state'];
   waits: string[];
   features: (UnitProgress & { traces: UnitProgress[] })[];
 }
@@ -28,8 +30,8 @@ function stateOf(snapshot: Snapshot, { number, state, children }: Issue): UnitPr
   return children.some((child) => holdOn(snapshot.ledger, child.number)) ? 'working' : 'waiting';
 }
 
-/** Each open Epic, down to where each Trace stands and why. */
-export function epicProgress(snapshot: Snapshot, waits: readonly Wait[]): EpicProgress[] {
+/** An Epic, down to where each Trace stands and why. */
+export function epicProgress(snapshot: Snapshot, waits: readonly Wait[], epic: Epic): EpicProgress {
   const waitsOf = (...issues: (number | undefined)[]): string[] =>
     waits.filter(({ issue, what }) => !what && issues.includes(issue)).map(waitSentence);
   const unit = (issue: Issue): UnitProgress => ({
@@ -39,11 +41,10 @@ export function epicProgress(snapshot: Snapshot, waits: readonly Wait[]): EpicPr
     pull: openPullOf(snapshot, issue.number)?.number,
     waits: waitsOf(issue.number),
   });
-  return epicStatuses(snapshot).map((status) => ({
-    ...status,
-    waits: waitsOf(status.number, undefined),
-    features: snapshot.epics
-      .filter(({ number }) => number === status.number)
-      .flatMap(({ features }) => features.map((feature) => ({ ...unit(feature), traces: feature.traces.map(unit) }))),
-  }));
+  return {
+    ...epicStatusOf(snapshot, epic),
+    state: epic.state,
+    waits: epic.state === 'open' ? waitsOf(epic.number, undefined) : [],
+    features: epic.features.map((feature) => ({ ...unit(feature), traces: feature.traces.map(unit) })),
+  };
 }

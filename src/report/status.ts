@@ -9,6 +9,7 @@ import { scheduleStatus } from '../core/procedures/schedule.js';
 import { standingTolerance } from '../core/risk/tolerance.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { plainTitle } from '../core/spec/issue.js';
+import type { Epic } from '../core/spec/tree.js';
 import { mergedInto } from '../core/stack/progress.js';
 import { count, dollars, quote } from '../core/text.js';
 import { dayOf, type Instant } from '../core/time.js';
@@ -51,20 +52,20 @@ export interface Status {
   waits: Omit<Wait, 'is'>[];
 }
 
+export function epicStatusOf(snapshot: Snapshot, epic: Epic): EpicStatus {
+  const traces = epic.features.flatMap((feature) => feature.traces).filter(({ state }) => state !== 'dropped');
+  return {
+    number: epic.number,
+    title: plainTitle(epic),
+    approved: snapshot.ledger.epics[epic.number]?.approval !== undefined,
+    tolerance: standingTolerance(snapshot, epic.number),
+    traces: traces.length,
+    merged: traces.filter(({ state, number }) => state === 'done' || mergedInto(snapshot, number)).length,
+  };
+}
+
 export function epicStatuses(snapshot: Snapshot): EpicStatus[] {
-  return snapshot.epics
-    .filter(({ state }) => state === 'open')
-    .map((epic) => {
-      const traces = epic.features.flatMap((feature) => feature.traces).filter(({ state }) => state !== 'dropped');
-      return {
-        number: epic.number,
-        title: plainTitle(epic),
-        approved: snapshot.ledger.epics[epic.number]?.approval !== undefined,
-        tolerance: standingTolerance(snapshot, epic.number),
-        traces: traces.length,
-        merged: traces.filter(({ state, number }) => state === 'done' || mergedInto(snapshot, number)).length,
-      };
-    });
+  return snapshot.epics.filter(({ state }) => state === 'open').map((epic) => epicStatusOf(snapshot, epic));
 }
 
 export function epicSentence({ number, title, merged, traces, approved, tolerance }: EpicStatus): string {
