@@ -37,7 +37,8 @@ export async function doctor(world: World, ignored: readonly string[] = []): Pro
   try {
     const inspection = await inspect(world);
     const { findings, unchecked } = await checkSetup(inspection);
-    if (findings.some(({ kind }) => kind === 'no-caller')) findings.push(...localKey(world, inspection.snapshot.config.engine));
+    if (findings.some(({ kind }) => kind === 'no-caller'))
+      findings.push(...localKey(world, inspection.snapshot.config.engine));
     findings.push(...stoppages(inspection.snapshot));
     const heeded = ({ kind }: { kind: string }): boolean => !ignored.includes(kind);
     return { findings: findings.filter(heeded), unchecked: unchecked.filter(heeded) };

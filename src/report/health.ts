@@ -31,7 +31,7 @@ export interface Health extends Vitals {
 }
 
 export function vitalsLines(vitals: Vitals): string[] {
-  const labels = vitals.missing_labels.length > 0 ? `${count(vitals.missing_labels.length, 'label')} missing, ` : '';
+  const labels = vitals.missing_labels.length > 0 ? `${vitals.missing_labels.length} of PLATE's labels missing, ` : '';
   const protection = vitals.branch_protection_enabled ? 'protected' : 'not protected';
   const config = vitals.plate_config_valid ? 'valid' : vitals.plate_config_present ? 'not valid' : 'absent';
   return [

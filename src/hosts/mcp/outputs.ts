@@ -80,7 +80,12 @@ const unit = {
 
 export const EPICS = having({
   epics: z.array(
-    having({ ...epic, state: z.enum(['open', 'done', 'dropped']), waits: sentences, features: z.array(having({ ...unit, traces: z.array(having(unit)) })) }),
+    having({
+      ...epic,
+      state: z.enum(['open', 'done', 'dropped']),
+      waits: sentences,
+      features: z.array(having({ ...unit, traces: z.array(having(unit)) })),
+    }),
   ),
 });
 
