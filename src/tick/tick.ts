@@ -54,6 +54,9 @@ const MOST_THROTTLED = 5 * MINUTE;
 const MAX_RESTS = 5;
 const LONG_REST = 5 * MINUTE;
 
+/** A ledger lost without a trace looks like a first run, so every first run says this. */
+const NEW_LEDGER = 'Started a new ledger: spend counts from zero, and no Epic is approved from before.';
+
 function spentIn({ spend, earlier }: Ledger): Usage {
   return total([earlier, ...Object.values(spend)]);
 }
@@ -143,8 +146,9 @@ async function tickOnce(
     const snapshot = { ...last, ledger: writer.ref.ledger };
     const [before, now] = [spentIn(reading.once.ledger), spentIn(snapshot.ledger)];
     const spent = total([now, { tokens: -before.tokens, usd: -before.usd }]);
+    const lines = reading.once.ledger.revision === 0 ? [NEW_LEDGER, ...did] : did;
     const history =
-      did.length > 0 ? historyComment(did, spent, statusOf(snapshot, []), started, world.now()) : undefined;
+      did.length > 0 ? historyComment(lines, spent, statusOf(snapshot, []), started, world.now()) : undefined;
     const notices = await publish(writer.fenced, writer, snapshot, waits, history);
     await writer.finish();
     const held = orders.filter(({ hold }) => !world.dryRun && snapshot.ledger.holds[hold.id]);

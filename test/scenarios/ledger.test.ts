@@ -78,6 +78,16 @@ it.each<[string, string, (story: Story) => unknown]>([
   await story.expectDelivered();
 });
 
+it('says that spend counts from zero when both copies go after a quiet week', async () => {
+  const story = await paidFor();
+  dropLedgerRef(story);
+  dropDiscussion(story);
+  story.github.clock.advance(8 * 24 * 3_600_000);
+  story.github.writer.comment(EPIC, '/plate plan');
+  await story.tick();
+  expect(story.github.admin.discussions()[0]?.comments[0]).toContain('Started a new ledger');
+});
+
 it.each([
   ['is not JSON', () => '<<<<<<< ours', /cannot be read/, `git push origin :${LEDGER_REF}`],
   ['is of a newer format', (text) => text.replace('"format":1', '"format":2'), /newer release/, 'Upgrade'],
