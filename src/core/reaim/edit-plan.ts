@@ -1,4 +1,5 @@
 import { BULLET, itemRanges, type Line, type Range, sectionRange, spliceAll, splitLines } from '../spec/lines.js';
+import { BREAKDOWN, readBreakdown } from '../spec/links.js';
 import { parseBody } from '../spec/markdown.js';
 import { readTracePlan } from '../spec/trace-plan.js';
 
@@ -28,15 +29,31 @@ function writtenItems(lines: readonly Line[], home: string | undefined): Written
   return numbered.length > 0 ? numbered : all;
 }
 
-/** Ticks the boxes of some Traces' items. An item without a box gets none. */
-export function tickPlan(body: string, traces: readonly number[], home: string | undefined): string {
+/** An item without a box gets none. */
+function tickItems(lines: readonly Line[], items: readonly Range[]): string {
   const box = new RegExp(`(${BULLET.source})\\[ \\]`);
-  const lines = splitLines(body);
-  const due = writtenItems(lines, home).filter(({ trace }) => traces.includes(trace ?? 0));
   return spliceAll(
     lines,
-    due.map(({ range: [start], texts: [first = ''] }) => [[start, start + 1], [first.replace(box, '$1[x]')]]),
+    items.map(([start]) => [[start, start + 1], [(lines[start]?.text ?? '').replace(box, '$1[x]')]]),
   );
+}
+
+/** Ticks some Traces' items in a Trace Plan. */
+export function tickPlan(body: string, traces: readonly number[], home: string | undefined): string {
+  const lines = splitLines(body);
+  const due = writtenItems(lines, home).flatMap(({ trace, range }) => (traces.includes(trace ?? 0) ? [range] : []));
+  return tickItems(lines, due);
+}
+
+/** Ticks some Features' items in a Feature Breakdown. */
+export function tickBreakdown(body: string, features: readonly number[], home: string | undefined): string {
+  const lines = splitLines(body);
+  const section = sectionRange(lines, BREAKDOWN);
+  const due = (section ? itemRanges(lines, section) : []).filter((range) => {
+    const texts = lines.slice(...range).map(({ text }) => text);
+    return features.includes(readBreakdown(parseBody(`# Features\n${texts.join('\n')}`), home)[0] ?? 0);
+  });
+  return tickItems(lines, due);
 }
 
 /** A scenario's name where Markdown, a mention or a reference could make something else of it. */

@@ -1,11 +1,12 @@
 import { withoutKeyword } from '../spec/dialects.js';
 import { itemRanges, type Line, type Range, sectionRange, splice, splitLines } from '../spec/lines.js';
 import { nameKey } from '../spec/scenarios.js';
-import { asText, type PlanLine, rewritePlan, tickPlan } from './edit-plan.js';
+import { asText, type PlanLine, rewritePlan, tickBreakdown, tickPlan } from './edit-plan.js';
 
 /** A change to the lines of an issue that the engine owns. It is applied to the body as it then is, and twice is as once. */
 export type Edit =
   | { of: 'ticks'; traces: number[] }
+  | { of: 'breakdown'; features: number[] }
   | { of: 'plan'; plan: PlanLine[]; retired: number[] }
   /** Without `gherkin`, the scenario goes. */
   | { of: 'scenario'; name: string; gherkin?: string }
@@ -77,6 +78,7 @@ function setClaims(body: string, { claims, gherkin, areas }: Extract<Edit, { of:
 export function applyEdits(body: string, edits: readonly Edit[], home: string | undefined): string {
   return edits.reduce((text, edit) => {
     if (edit.of === 'ticks') return tickPlan(text, edit.traces, home);
+    if (edit.of === 'breakdown') return tickBreakdown(text, edit.features, home);
     if (edit.of === 'plan') return rewritePlan(text, edit.plan, edit.retired, home);
     return edit.of === 'scenario' ? setScenario(text, edit.name, edit.gherkin) : setClaims(text, edit);
   }, body);

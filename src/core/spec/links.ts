@@ -14,8 +14,10 @@ export interface BodyLinks {
   blockers: Reference[];
 }
 
+export const BREAKDOWN = /^features?( breakdown)?$/i;
+
 export function readBreakdown(body: readonly Token[], home?: string): (number | undefined)[] {
-  return listItems(section(body, /^features?( breakdown)?$/i))
+  return listItems(section(body, BREAKDOWN))
     .filter(({ text }) => text)
     .map(({ text }) => references(text.split(/blocked by|depends on/i)[0] ?? '', home)[0]);
 }

@@ -9,7 +9,7 @@ import { workBehind } from '../schedule/urgency.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Feature, Trace } from '../spec/tree.js';
 import { placeOf, type Stack, stackOf } from './chain.js';
-import { closeAboveLoneFeatures, closeArrived, closeParent, deliverFeature, tidy } from './finish.js';
+import { closeAboveLoneFeatures, closeArrived, closeParent, deliverFeature, tickFinished, tidy } from './finish.js';
 import { grow } from './join.js';
 import { land } from './land.js';
 import { link } from './link.js';
@@ -71,6 +71,7 @@ function* moveOn(snapshot: Snapshot): Generator<Move> {
     return moves;
   });
   yield* withinOpenLimit(snapshot, stacks, inTurn(snapshot, all));
+  yield* tickFinished(snapshot);
   yield* closeAboveLoneFeatures(snapshot);
   yield* tidy(snapshot);
 }

@@ -1,6 +1,7 @@
 import { askPerson, type Effect, type Move, note, record, type Step, step } from '../effects.js';
 import { holdOn } from '../ledger/ledger.js';
 import { unbuiltDoubts } from '../questions/drift.js';
+import { applyEdits, type Edit } from '../reaim/edit.js';
 import { mayChange } from '../reaim/pending.js';
 import { riskOf } from '../risk/pull-risk.js';
 import type { Snapshot } from '../snapshot.js';
@@ -30,6 +31,18 @@ export function* closeParent(parent: Issue, built: readonly Issue[]): Generator<
       issue: parent.number,
     });
   else yield askPerson(parent.number, 'it has nothing to build', 'Give it sub-issues, or close it.');
+}
+
+/** Ticks finished Features in their Epic's Feature Breakdown, also where the last merge has closed that Epic. */
+export function* tickFinished(snapshot: Snapshot): Generator<Step> {
+  for (const epic of snapshot.epics) {
+    const parent = epic.lone ? epic.lone.epic : epic;
+    const features = epic.features.filter(({ state }) => state === 'done').map(({ number }) => number);
+    if (!parent || features.length === 0 || !snapshot.ledger.epics[epic.number]?.approval) continue;
+    const edits: Edit[] = [{ of: 'breakdown', features }];
+    if (applyEdits(parent.body, edits, parent.repository) !== parent.body)
+      yield step(parent.number, undefined, { kind: 'edit', issue: parent.number, edits });
+  }
 }
 
 /** Closes the Epic of a lone Feature that was its last. */
