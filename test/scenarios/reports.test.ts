@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { doctor } from '../../src/app/doctor.js';
 import { epicStatus } from '../../src/app/epic-status.js';
+import { go } from '../../src/app/requests.js';
 import { editDiscussion } from './discussions.js';
 import { EPIC } from './epics.js';
 import { Story } from './story.js';
@@ -41,4 +42,20 @@ it('reports how a closed Epic ended, when asked for it by number', async () => {
     { state: 'done', merged: 1, waits: [], features: [{ state: 'done', traces: [{ state: 'done' }] }] },
   ]);
   expect(await epicStatus(story.world)).toEqual({ epics: [] });
+});
+
+it("names the Epic's own tolerance where that is what keeps a pull request waiting", async () => {
+  const story = await Story.begin({
+    features: ONE,
+    approved: false,
+    as: 'admin',
+    autonomy: { risk_tolerance: 'high' },
+  });
+  story.github.writer.label(10, 'risk:medium');
+  await go(story.world, EPIC, 'low');
+  await story.run();
+  expect(story.waits).toContain('`plate go 1 --risk medium`');
+  await go(story.world, EPIC, 'medium');
+  await story.tick();
+  expect(story.pulls).toEqual(['10 on main merged']);
 });

@@ -1,6 +1,7 @@
 import { STUB_LABEL } from '../draft/record.js';
 import { askPerson, type Wait } from '../effects.js';
 import type { Snapshot } from '../snapshot.js';
+import { locate } from '../spec/tree.js';
 import type { OpenPull } from '../stack/pull.js';
 import { list, quote } from '../text.js';
 import { classify, type Shown } from './diff.js';
@@ -33,6 +34,15 @@ export function riskLabels({ labels }: OpenPull, risk: Risk): { add: string[]; r
   };
 }
 
+/** A tolerance that an Epic or its work was given outranks `.plate`, so raising that would change nothing. */
+function howToRaise({ epics, ledger }: Snapshot, issue: number, risk: Risk): string {
+  const item = ledger.items[issue];
+  const epic = item?.epic ?? locate(epics, issue)?.epic.number;
+  return epic && (item?.tolerance ?? ledger.epics[epic]?.risk)
+    ? `raise its Epic's own tolerance with \`plate go ${epic} --risk ${risk}\``
+    : 'raise `autonomy.risk_tolerance`';
+}
+
 /** Why the knob keeps a pull request from merging unattended, if it does. */
 export function whyTooRisky(
   snapshot: Snapshot,
@@ -59,7 +69,7 @@ export function whyTooRisky(
       `its risk is \`critical\`${because || ', or a `risk:` label cannot be read'}`,
       `${byHand}.`,
     );
-  return askPerson(issue, above + because, `${byHand}, or raise \`autonomy.risk_tolerance\`.`);
+  return askPerson(issue, above + because, `${byHand}, or ${howToRaise(snapshot, issue, risk)}.`);
 }
 
 /** Why a Trace is a person's from the start, if it is. */
