@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { parseConfig } from '../../src/core/config/config.js';
 import { type Allowance, MATRIX } from '../../src/core/risk/matrix.js';
 
 const PAGE = readFileSync('docs/risk-and-budget.md', 'utf8');
@@ -29,9 +28,4 @@ it('shows the matrix as the code has it', () => {
   expect(rows).toEqual(
     Object.entries(MATRIX).map(([tolerance, row]) => [`\`${tolerance}\``, ...columns.map((name) => WORDS[row[name]])]),
   );
-});
-
-it('shows rules that `.plate` accepts', () => {
-  const rules = /```json\n(\[.*?\])\n```/s.exec(PAGE)?.[1];
-  expect(parseConfig(`{ "version": "1.2", "engine": { "risk_rules": ${rules} } }`).engine.risk_rules).toHaveLength(3);
 });

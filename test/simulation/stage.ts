@@ -53,7 +53,7 @@ export class Stage {
       '.github/workflows/autonomy.yml': textOf(TEMPLATE),
       '.github/workflows/ci.yml': CI,
     };
-    const github = await LocalGitHub.start({ ...scene.github, files });
+    const github = await LocalGitHub.start({ ...scene.github, listLag: 0, files });
     github.clock.stop();
     github.clock.set('2031-03-03T09:00:00Z');
     const stage = new Stage(engine, scene, github);
@@ -80,6 +80,7 @@ export class Stage {
     github.admin.commit('main', { '.plate': JSON.stringify(plate) });
     if (scene.features === 'demo') fileDemoEpic(github, [PRICING, STOCK]);
     else fileEpic(github.writer, scene.features);
+    github.settings.listLag = scene.github.listLag ?? 0;
     github.clock.advance(60_000);
     github.writer.comment(stage.epic, '/plate go');
     return stage;
