@@ -18,6 +18,7 @@ import { historyComment } from '../report/dashboard.js';
 import { statusOf } from '../report/status.js';
 import { LEASE } from '../store/ledger-ref.js';
 import { switchesIn } from './candidates.js';
+import { noticeRollback } from '../store/ledger-rollback.js';
 import { beginReading, introspect, introspectAgain, type Reading } from './introspect.js';
 import { markerTick } from './marker-tick.js';
 import { ordersOf } from './orders.js';
@@ -72,6 +73,11 @@ async function converge(
   const { world } = reading;
   let snapshot = await introspect(reading);
   checkInputs(snapshot);
+  const rollback = await noticeRollback(world.mirror, reading.first, reading.repository, snapshot.ledger);
+  if (rollback) {
+    writer.ref.record(rollback);
+    snapshot = { ...snapshot, ledger: writer.ref.ledger };
+  }
   const done = new Set<string>();
   let polls = 0;
   let rest = 0;

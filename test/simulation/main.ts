@@ -17,7 +17,11 @@ function arrange(history: History): void {
 const calm = values.kills ? await playCalmly(engine, DEMO) : undefined;
 const play = (seed: number) => (calm ? killAt(engine, calm, seed) : simulate(engine, seed, undefined, arrange));
 
-const mode = [values.slow && 'slow', calm && 'kills', ...Object.entries(values.focus ?? {}).map(([name, odds]) => `focus '${name}=${odds}'`)]
+const mode = [
+  values.slow && 'slow',
+  calm && 'kills',
+  ...Object.entries(values.focus ?? {}).map(([name, odds]) => `focus '${name}=${odds}'`),
+]
   .flatMap((flag) => (flag ? `--${flag} ` : []))
   .join('');
 
@@ -60,7 +64,5 @@ if (process.send) {
   console.log([...log, violation ?? 'No violation.'].join('\n'));
   process.exitCode = Number(Boolean(violation));
 } else {
-  await playAll(
-    Array.from({ length: values.seeds ?? calm?.points ?? 100 }, (_, index) => values.from + index),
-  );
+  await playAll(Array.from({ length: values.seeds ?? calm?.points ?? 100 }, (_, index) => values.from + index));
 }

@@ -42,6 +42,8 @@ export type Entry =
       set: Partial<
         Pick<
           Ledger,
+          | 'spend'
+          | 'earlier'
           | 'asked'
           | 'paused'
           | 'identities'

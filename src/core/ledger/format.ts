@@ -126,7 +126,9 @@ export function parseLedger(json: string, source: string): Ledger {
     throw new Failure(
       'input',
       `The ledger in ${source} cannot be read (${explain(error)}).`,
-      `Delete that copy${source === LEDGER_REF ? ` with \`git push origin :${LEDGER_REF}\`` : ''}. The other is then used; with neither, spend and approvals start from nothing.`,
+      source === LEDGER_REF
+        ? `Delete that copy with \`git push origin :${LEDGER_REF}\`. The other is then used; with neither, spend and approvals start from nothing.`
+        : `It is the only copy, since ${LEDGER_REF} is gone. Mend it from the Discussion's edit history. If you delete the Discussion, spend and approvals start from nothing.`,
     );
   }
 }
