@@ -179,7 +179,7 @@ export class GitHub {
     throw new Failure(
       'input',
       `The repository ${quote(`${owner}/${repo}`)} was not found.`,
-      'Check GITHUB_REPOSITORY, and that the token can see it.',
+      "Check the repository's name (`--repo` or GITHUB_REPOSITORY), and that the token can see it.",
     );
   }
 }
