@@ -30,7 +30,7 @@ describe('renovatebot/renovate#1853', () => {
     const story = await Story.begin({ features: [ONE], engine: { checks: undefined } });
     await story.run(NO_CI);
     expect(story.pulls).toEqual(['10 on main']);
-    expect(story.waits).toContain('set it to `[]`');
+    expect(story.waits).toContain('`[]` relies on `plate/verify` alone');
     await story.expectAtRest();
 
     story.configure({ engine: { checks: [] } });
