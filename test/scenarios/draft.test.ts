@@ -131,13 +131,18 @@ it('duplicates nothing when a tick dies after each of its writes, and lets nobod
   answer(story, 2, wishList());
   await story.tick();
   await story.work();
-  const dying = faults.add({ match: /^(POST|PATCH) \S*\/issues/, times: Infinity, effect: 'drop-reply' });
+  // An edit may be made again unread, and then gets its reply.
+  const seen = new Set<string>();
+  const isNew = ({ summary, body }) => seen.size < seen.add(summary + JSON.stringify(body)).size;
+  faults.add({
+    match: /^(POST|PATCH) \S*\/issues/,
+    times: Infinity,
+    effect: (request) => (isNew(request) ? 'drop-reply' : undefined),
+  });
   let tried = false;
   for (let deaths = 0; deaths < 20 && !(await story.tick().catch(() => undefined)); deaths++) {
     if (tried || titles(story).length < 5) continue;
-    dying.remove();
     writer.comment(4, '/plate go');
-    faults.add({ match: /^(POST|PATCH) \S*\/issues/, times: Infinity, effect: 'drop-reply' });
     tried = true;
   }
   expect([tried, titles(story).length, story.comments(2).length]).toEqual([true, 9, 3]);
