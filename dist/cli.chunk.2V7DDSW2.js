@@ -1,0 +1,2 @@
+import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
+function t(e,r,...n){return{is:"step",issue:e,says:r,effects:n}}function i(e){return{kind:"record",entry:e}}function s(e,r){return i({kind:"item",issue:e,set:r})}function o(e,r,n){return{is:"wait",issue:r,until:e,reason:n}}function u(e,r,n){return{is:"wait",issue:e,until:"person",reason:r,fix:n}}export{t as a,i as b,s as c,o as d,u as e};

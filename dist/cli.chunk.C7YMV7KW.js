@@ -1,0 +1,2 @@
+import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
+var s=["off","low","medium","high"],i=["low","medium","high","critical"],t={off:0,low:1,medium:2,high:3,critical:4};function o(n,e){return t[n]>t[e]}function c(n){return n.reduce((e,r)=>o(r,e)?r:e,"low")}function a(n){return n.flatMap(e=>/^risk\s*:\s*(.*)$/.exec(e)?.[1]??[]).map(e=>i.find(r=>r===e)??"critical")}function l(n){return n.find(e=>/^need\s*:\s*(human|security)-review$/.test(e))}export{s as a,i as b,o as c,c as d,a as e,l as f};

@@ -1,0 +1,2 @@
+import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
+import{homedir as o}from"node:os";import{join as r}from"node:path";var e=["GITHUB_TOKEN","GH_TOKEN","GH_ENTERPRISE_TOKEN","GITHUB_ENTERPRISE_TOKEN"],i=[...e,"ACTIONS_RUNTIME_TOKEN","ACTIONS_ID_TOKEN_REQUEST_TOKEN"];function n(t,E){return r(t.XDG_CACHE_HOME||r(t.HOME||o(),".cache"),"plate",E)}function s(t){return{key:t.PLATE_MODEL_KEY,keys:t,secrets:i.flatMap(E=>t[E]??[]),tools:t.PLATE_TOOLS||n(t,"agents"),administers:!1}}export{e as a,n as b,s as c};
