@@ -5,7 +5,8 @@ import { ROOT } from '../workflows/files.js';
 
 it.each(['src/hosts/cli/main.ts', 'src/hosts/mcp/server.ts'])('%s starts without the engine', async (entry) => {
   const options = { bundle: true, write: false, metafile: true, packages: 'external', format: 'esm' } as const;
-  const { inputs } = (await build({ ...options, platform: 'node', absWorkingDir: ROOT, entryPoints: [entry] })).metafile;
+  const { inputs } = (await build({ ...options, platform: 'node', absWorkingDir: ROOT, entryPoints: [entry] }))
+    .metafile;
   const loaded = new Set([entry]);
   for (const file of loaded)
     for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === 'import-statement') loaded.add(path);

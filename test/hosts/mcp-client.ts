@@ -4,8 +4,15 @@ import { expect, onTestFinished } from 'vitest';
 import { commandLine } from './programs.js';
 
 /** The SDK's client on `plate mcp`. It checks each result against the tool's output schema, and fails on stray output. */
-export async function mcpIn(cwd: string, env: Record<string, string>, { launch: [command, ...args] = commandLine('cli'), modern = false } = {}) {
-  const client = new Client({ name: 'test', version: '1' }, modern ? { versionNegotiation: { mode: { pin: '2026-07-28' } } } : {});
+export async function mcpIn(
+  cwd: string,
+  env: Record<string, string>,
+  { launch: [command, ...args] = commandLine('cli'), modern = false } = {},
+) {
+  const client = new Client(
+    { name: 'test', version: '1' },
+    modern ? { versionNegotiation: { mode: { pin: '2026-07-28' } } } : {},
+  );
   const errors: Error[] = [];
   client.onerror = (error) => errors.push(error);
   const transport = new StdioClientTransport({
