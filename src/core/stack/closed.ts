@@ -65,13 +65,14 @@ function reopen(stack: Stack, { number }: Issue, pull: EndedPull): Step {
       pull,
       `#${number} gets a new pull request: the stack has moved on from #${pull.number}.`,
     );
-  return step(
+  const reopening = step(
     number,
     `Reopened pull request #${pull.number}.`,
     ...restoreBranch(stack, pull),
     { kind: 'reopen', pull: pull.number },
     note(number, { closed: undefined }),
   );
+  return { ...reopening, lands: base.name };
 }
 
 function rebuild({ number, labels }: Issue, pull: EndedPull): Step {

@@ -34,8 +34,9 @@ function publish(stack: Stack, trace: Trace, saved: Saved): Move {
     { kind: 'openPull', issue, branch, base: tip.name, risk, closes: [issue], below: pulls.at(-1)?.number },
     note(issue, { saved: undefined }),
   );
-  // One that was cut off may be about to take the same place.
-  return stack.cut.length > 0 ? { ...opening, lands: tip.name } : opening;
+  // One that was cut off, or is to be reopened, may be about to take the same place.
+  const contested = stack.cut.length > 0 || feature.traces.some(({ number }) => snapshot.ledger.items[number]?.closed);
+  return contested ? { ...opening, lands: tip.name } : opening;
 }
 
 /** Takes built work through a rebase and a test run, where it needs them, to its pull request. */

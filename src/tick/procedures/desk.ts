@@ -2,6 +2,7 @@ import { keyOf } from '../../core/control/refusals.js';
 import { type Effect, record, type Step, step } from '../../core/effects.js';
 import type { FiledFinding } from '../../core/procedures/findings.js';
 import type { Snapshot } from '../../core/snapshot.js';
+import { LIST_LAG } from '../../github/client.js';
 import { readFiled } from '../../procedures/filed.js';
 import type { Inspection } from '../../procedures/inspection.js';
 import { inspectionOf, type Reading } from '../introspect.js';
@@ -14,6 +15,7 @@ export type Take = (snapshot: Snapshot, step: Step) => Promise<boolean>;
 export class Desk {
   /** This tick's own writes are entered here, since GitHub's lists may lag behind them. */
   private findings?: Promise<FiledFinding[]>;
+  private mayHaveOpened = false;
   private seen!: Inspection;
 
   constructor(
@@ -45,13 +47,16 @@ export class Desk {
     this.findings = Promise.resolve([...others, finding].sort((a, b) => a.issue - b.issue));
   }
 
-  /** After a request that may or may not have taken effect. */
-  forgetFindings(): void {
+  /** After a request that may or may not have taken effect. An issue that was just opened is given time to be listed. */
+  async forgetFindings(): Promise<void> {
+    if (this.mayHaveOpened) await this.reading.world.sleep(LIST_LAG);
+    this.mayHaveOpened = false;
     this.findings = undefined;
   }
 
   /** Gives GitHub's reason if it refuses. A run keeps count of its own tries, so the refusal leaves the ledger. */
   async take(one: Step): Promise<string | undefined> {
+    this.mayHaveOpened ||= one.effects.some(({ kind }) => kind === 'openFinding' || kind === 'openStub');
     if (await this.takeStep(this.snapshot, one)) return undefined;
     const key = keyOf(one);
     const { reason = 'GitHub refused it.', fix = '' } = this.writer.ref.ledger.refusals[key] ?? {};

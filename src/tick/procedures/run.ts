@@ -94,7 +94,7 @@ export async function advance(desk: Desk, procedure: Procedure): Promise<Advance
     }
   } catch (error) {
     if (error instanceof Failure && error.kind === 'lease') throw error;
-    desk.forgetFindings();
+    await desk.forgetFindings();
     const reason = causeOf(error);
     const brief = error instanceof Failure && error.kind === 'interrupted';
     const again = dryRun ? undefined : retry(desk.snapshot, id, latest(), reason, brief);
