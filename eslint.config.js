@@ -23,6 +23,8 @@ export default defineConfig(
       'plate/layers': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      // A parameter states its type, even beside a default that implies it.
+      '@typescript-eslint/no-unnecessary-type-annotations': 'off',
       '@typescript-eslint/restrict-template-expressions': [
         'error',
         { allowAny: false, allowBoolean: false, allowNullish: false, allowNumber: true, allowRegExp: false },
@@ -31,7 +33,6 @@ export default defineConfig(
     },
   },
   // In a test, a value that is missing after all fails the test, which is what we want.
-  { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { files: PURE_LAYERS.map((layer) => `src/${layer}/**/*.ts`), rules: purityRules },
 );

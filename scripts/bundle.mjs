@@ -1,13 +1,14 @@
 // Builds the action and the CLI into one folder that runs without node_modules. Usage: bundle.mjs [folder]
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const ENTRIES = { index: 'src/hosts/action/main.ts', cli: 'src/hosts/cli/main.ts' };
+/** GitHub runs an action on its own Node, and 24 is the newest that it offers. */
+const TARGETS = { index: 'node24', cli: 'node26' };
 /** Bundled CommonJS packages still `require` Node's own modules. */
 const REQUIRE = "import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);";
-const root = fileURLToPath(new URL('..', import.meta.url));
+const root = join(import.meta.dirname, '..');
 const out = resolve(process.argv[2] ?? join(root, 'dist'));
 
 function licenceOf(folder) {
@@ -36,7 +37,7 @@ async function bundle([name, entry]) {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    target: 'node20',
+    target: TARGETS[name],
     minify: true,
     legalComments: 'none',
     banner: { js: REQUIRE },

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Failure } from '../core/failure.js';
 import type { Starter } from '../core/setup/survey.js';
 import { ISSUE_TEMPLATES } from '../report/starter/issue-templates.js';
@@ -8,7 +7,7 @@ import { PERSONA, PERSONA_PATH } from '../report/starter/persona.js';
 
 /** The package's root is one folder above the bundle, and two above this source. */
 function shipped(name: string): string {
-  const above = dirname(dirname(fileURLToPath(import.meta.url)));
+  const above = dirname(import.meta.dirname);
   const path = [above, dirname(above)].map((root) => join(root, 'workflows-templates', name)).find(existsSync);
   if (!path) throw new Failure('unavailable', 'This install lacks its workflow templates.', 'Install it again.');
   return readFileSync(path, 'utf8');

@@ -1,7 +1,6 @@
 import { boardOf } from '../core/control/board.js';
 import type { Wait } from '../core/effects.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { groupBy } from '../core/spec/claims.js';
 import { count, quote } from '../core/text.js';
 import { fit, folded, paragraphs, within } from './fit.js';
 import { burnChart, gauges } from './gauges.js';
@@ -34,7 +33,7 @@ export interface View {
 
 /** One sentence for all the issues that wait for the same thing. */
 function sentences(waits: readonly Wait[]): string[] {
-  const groups = groupBy(waits, (wait) => JSON.stringify([wait.issue ? 0 : wait.what, wait.reason, wait.fix]));
+  const groups = Map.groupBy(waits, (wait) => JSON.stringify([wait.issue ? 0 : wait.what, wait.reason, wait.fix]));
   return [...groups.values()].flatMap(([first, ...others]) => {
     if (!first?.issue || others.length === 0) return first ? waitSentence(first) : [];
     const names = [...new Set([first, ...others].map(({ issue }) => `#${String(issue)}`))];

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Lexer, type Token, walkTokens } from 'marked';
 import assert from 'node:assert/strict';
 import { parseRequests } from '../../src/core/control/commands.js';

@@ -1,5 +1,5 @@
 // Usage: npm run fuzz -- [--seconds 60] [--seed N] [--only TEXT]. With `--seconds 0` each property runs the one seed.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseArgs } from 'node:util';
 import { PROPERTIES } from './properties.js';
 

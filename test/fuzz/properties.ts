@@ -1,4 +1,4 @@
-import type fc from 'fast-check';
+import type * as fc from 'fast-check';
 import { INERT } from './inert.js';
 import { READING } from './reading.js';
 import { ROUND_TRIPS } from './round-trips.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { Failure } from '../../src/core/failure.js';
 import { apply } from '../../src/core/ledger/entries.js';

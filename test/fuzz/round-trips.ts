@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import JSON5 from 'json5';
 import assert from 'node:assert/strict';
 import { readRecord, recordBlock } from '../../src/core/babysit/record.js';

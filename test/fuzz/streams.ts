@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { anthropic } from '../../src/worker/meter/protocols/anthropic.js';
 import { chat } from '../../src/worker/meter/protocols/chat.js';

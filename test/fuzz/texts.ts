@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** What some reader gives a meaning to, and what breaks readers in general. */
 const MARKS = [

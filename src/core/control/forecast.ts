@@ -8,7 +8,6 @@ import { allows } from '../risk/matrix.js';
 import { riskOf, whyHumanOnly } from '../risk/pull-risk.js';
 import { isLabelledBuilt } from '../schedule/standing.js';
 import type { Snapshot } from '../snapshot.js';
-import { groupBy } from '../spec/claims.js';
 import type { Epic, Feature, Trace } from '../spec/tree.js';
 import { branchOf, mergedInto, openPullOf } from '../stack/progress.js';
 import { count, quote } from '../text.js';
@@ -97,7 +96,7 @@ export function mergingOf(snapshot: Snapshot, epic: Epic, tolerance: Tolerance):
       ? [...own, { issue: feature.number, reason: whyWaits([epic, feature, ...live], true) }]
       : own;
   });
-  const groups = [...groupBy(pulls, ({ reason }) => reason)].map(([reason, group]) => ({
+  const groups = [...Map.groupBy(pulls, ({ reason }) => reason)].map(([reason, group]) => ({
     reason,
     issues: group.map(({ issue }) => issue),
   }));

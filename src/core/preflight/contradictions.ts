@@ -1,4 +1,4 @@
-import { claimsOf, groupBy } from '../spec/claims.js';
+import { claimsOf } from '../spec/claims.js';
 import type { Feature, Trace } from '../spec/tree.js';
 import { nameKey } from '../spec/wording.js';
 import { issueList, quote } from '../text.js';
@@ -10,7 +10,7 @@ function contradiction(traces: readonly Trace[], { number }: Feature, message: s
 
 function* inClaims(feature: Feature): Generator<Finding> {
   const traces = stillOpen(feature.traces).filter(({ task }) => !task);
-  const copies = new Map(traces.map((trace) => [trace, groupBy(trace.own.scenarios, ({ name }) => nameKey(name))]));
+  const copies = new Map(traces.map((trace) => [trace, Map.groupBy(trace.own.scenarios, ({ name }) => nameKey(name))]));
   for (const { trace, name, scenarios } of claimsOf(feature, traces)) {
     const [original, twin] = scenarios;
     const copy = copies.get(trace)?.get(nameKey(name))?.[0];
@@ -28,7 +28,7 @@ function* amongTasks(feature: Feature): Generator<Finding> {
     .filter(({ task }) => task)
     .sort((a, b) => a.number - b.number)
     .flatMap((trace) => trace.claims.map((name) => ({ trace, name })));
-  for (const twins of groupBy(written, ({ name }) => nameKey(name)).values()) {
+  for (const twins of Map.groupBy(written, ({ name }) => nameKey(name)).values()) {
     const tasks = twins.map(({ trace }) => trace);
     if (twins.length < 2 || stillOpen(tasks).length === 0) continue;
     const message = `More than one scenario of ${issueList(numbersOf(tasks))} is named ${quote(twins[0]?.name ?? '')}.`;

@@ -1,6 +1,5 @@
 import { blocksOf, rootNumbers } from '../schedule/blockers.js';
 import { type Edge, loopsOf } from '../schedule/cycles.js';
-import { groupBy } from '../spec/claims.js';
 import { type Epic, unitsOf } from '../spec/tree.js';
 import { list } from '../text.js';
 import { type Finding, stillOpen } from './finding.js';
@@ -13,7 +12,7 @@ export function* unresolved(epic: Epic, epics: readonly Epic[]): Generator<Findi
   const elsewhere = new Map(stillOpen(epics).flatMap((root) => building(root).map((unit) => [unit, root.number])));
   for (const feature of stillOpen(epic.features)) {
     const outside = blocksOf(epic, feature).filter(({ link }) => !inside.has(link.number ?? 0));
-    for (const blocks of groupBy(outside, ({ link }) => link.name).values()) {
+    for (const blocks of Map.groupBy(outside, ({ link }) => link.name).values()) {
       const { name, number, state } = blocks[0]?.link ?? { name: '' };
       const traces = feature.traces.filter((trace) => blocks.some(({ from }) => from === trace.number));
       const root = elsewhere.get(number ?? 0);

@@ -1,4 +1,4 @@
-import { claimsOf, groupBy } from '../spec/claims.js';
+import { claimsOf } from '../spec/claims.js';
 import { storiesMeant } from '../spec/stories.js';
 import type { Feature } from '../spec/tree.js';
 import { issueList, quote } from '../text.js';
@@ -12,7 +12,7 @@ export function* partition(feature: Feature): Generator<Finding> {
   const claims = claimsOf(feature, traces);
   const mentioned = new Set([...new Set(claims.map(({ scenarios }) => scenarios))].flat());
   // A claim that may mean several scenarios is a contradiction, and is reported as one.
-  const plain = groupBy(claims, ({ scenarios }) => (scenarios.length === 1 ? scenarios[0] : undefined));
+  const plain = Map.groupBy(claims, ({ scenarios }) => (scenarios.length === 1 ? scenarios[0] : undefined));
   const storyOf = new Map(stories.flatMap((story) => story.scenarios.map((one) => [one, story] as const)));
   const meant = new Map(traces.map((trace) => [trace, storiesMeant(stories, trace.story)]));
   for (const scenario of feature.scenarios) {

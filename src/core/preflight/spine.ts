@@ -1,4 +1,4 @@
-import { claimsOf, groupBy } from '../spec/claims.js';
+import { claimsOf } from '../spec/claims.js';
 import type { Feature } from '../spec/tree.js';
 import { issueList, quote } from '../text.js';
 import { notDropped, numbersOf } from './finding.js';
@@ -16,7 +16,7 @@ export function* spineFaults(feature: Feature): Generator<string> {
     yield `does not begin its Trace Plan with its Skeleton, ${issueList(numbersOf(skeletons))}`;
 
   const storyOf = new Map(feature.stories.flatMap((story) => story.scenarios.map((one) => [one, story] as const)));
-  const byStory = groupBy(claimsOf(feature, traces), ({ scenarios: [one] }) => one && storyOf.get(one));
+  const byStory = Map.groupBy(claimsOf(feature, traces), ({ scenarios: [one] }) => one && storyOf.get(one));
   for (const [story, claims] of byStory) {
     const told = [...new Set(claims.map(({ trace }) => trace))];
     if (!story || told.includes(skeletons[0] ?? first)) continue;

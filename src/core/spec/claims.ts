@@ -11,17 +11,8 @@ export interface Claim {
   scenarios: Scenario[];
 }
 
-export function groupBy<T, Key>(all: readonly T[], keyOf: (one: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const one of all) {
-    const key = keyOf(one);
-    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
-  }
-  return groups;
-}
-
 const scenarioKey = remembered(({ name }: Scenario): string => nameKey(name));
-const byName = remembered((scenarios: readonly Scenario[]) => groupBy(scenarios, scenarioKey));
+const byName = remembered((scenarios: readonly Scenario[]) => Map.groupBy(scenarios, scenarioKey));
 const namesIn = remembered((claims: readonly string[]) => new Map(claims.map((name) => [nameKey(name), name])));
 
 /** Each Trace's claims, once each. Two stories may use one name, so a Trace's own story is looked in first. */

@@ -1,13 +1,12 @@
 import type { Ledger } from '../ledger/ledger.js';
 import { remembered } from '../remember.js';
 import type { Snapshot } from '../snapshot.js';
-import { groupBy } from '../spec/claims.js';
 import { type Branch, issueOfBranch } from './branches.js';
 import type { EndedPull, OpenPull } from './pull.js';
 
-const openByIssue = remembered((open: OpenPull[]) => groupBy(open, ({ branch }) => issueOfBranch(branch)));
-const endedByIssue = remembered((ended: EndedPull[]) => groupBy(ended, ({ branch }) => issueOfBranch(branch)));
-const branchesByIssue = remembered((branches: Branch[]) => groupBy(branches, ({ name }) => issueOfBranch(name)));
+const openByIssue = remembered((open: OpenPull[]) => Map.groupBy(open, ({ branch }) => issueOfBranch(branch)));
+const endedByIssue = remembered((ended: EndedPull[]) => Map.groupBy(ended, ({ branch }) => issueOfBranch(branch)));
+const branchesByIssue = remembered((branches: Branch[]) => Map.groupBy(branches, ({ name }) => issueOfBranch(name)));
 const provedTrees = remembered((items: Ledger['items']) => {
   const trees = new Set<string>();
   for (const { passed = [] } of Object.values(items)) for (const tree of passed) trees.add(tree);

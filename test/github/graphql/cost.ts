@@ -16,6 +16,7 @@ import type {
   GraphQLSchema,
   OperationDefinitionNode,
   SelectionSetNode,
+  VariableValues,
 } from 'graphql';
 import { Refusal } from '../model/refusal.js';
 
@@ -25,7 +26,7 @@ interface Query {
   schema: GraphQLSchema;
   document: DocumentNode;
   operation: OperationDefinitionNode;
-  variables: Record<string, unknown>;
+  variables: VariableValues;
 }
 
 /**

@@ -51,7 +51,7 @@ export function executeGraphql(world: World, by: Credential, body: unknown, char
   const values = getVariableValues(schema, operation.variableDefinitions ?? [], variables);
   if (values.errors) return { errors: values.errors.map((error) => error.toJSON()) };
   try {
-    const cost = price({ schema, document, operation, variables: values.coerced }, resolverOf);
+    const cost = price({ schema, document, operation, variables: values.variableValues }, resolverOf);
     charge?.(cost.points);
     if (cost.nodes > world.settings.heaviestQuery)
       throw new Refusal(422, 'Resource limits for this query exceeded.', { type: 'RESOURCE_LIMITS_EXCEEDED' });

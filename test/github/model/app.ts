@@ -1,8 +1,8 @@
-import { generateKeyPairSync, verify, type KeyPairKeyObjectResult } from 'node:crypto';
+import { generateKeyPairSync, verify, type KeyObject } from 'node:crypto';
 import { Refusal } from './refusal.js';
 
 /** Slow to generate, so the servers in one process share it. */
-let keys: KeyPairKeyObjectResult | undefined;
+let keys: { publicKey: KeyObject; privateKey: KeyObject } | undefined;
 const keyPair = () => (keys ??= generateKeyPairSync('rsa', { modulusLength: 2048 }));
 
 export class App {
