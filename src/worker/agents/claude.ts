@@ -9,7 +9,7 @@ const ALLOW_MCP = { PreToolUse: [{ matcher: 'mcp__.*', hooks: [{ type: 'command'
 export const claude: Cli = {
   title: 'Claude Code',
   package: '@anthropic-ai/claude-code',
-  version: '2.1.358',
+  version: '2.1.361',
   // Its `bin` is a placeholder until a lifecycle script has run.
   launcher: 'cli-wrapper.cjs',
   model: 'claude-sonnet-5-5',

@@ -45,7 +45,7 @@ stream_max_retries = 1
 export const codex: Cli = {
   title: 'Codex',
   package: '@openai/codex',
-  version: '0.177.4',
+  version: '0.182.0',
   model: 'gpt-6.1-sol',
   providerUrl: 'https://api.openai.com',
 
