@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -13,6 +13,8 @@ import { projectWith } from './shipped/project.js';
 const ROUNDS = 15;
 const MOST_MS = 100;
 const MOST_BYTES = 1_700_000;
+/** The Node that GitHub runs an action on. */
+const RUNNER_NODE = fileURLToPath(new URL('../../.tools/bin/node', import.meta.url));
 const INITIALIZE = {
   jsonrpc: '2.0',
   id: 1,
@@ -30,9 +32,10 @@ async function startUps(shipped: Shipped): Promise<Row[]> {
     ...{ GITHUB_REPOSITORY: 'acme/shop', GITHUB_API_URL: url, GITHUB_GRAPHQL_URL: url, GITHUB_SERVER_URL: url },
   };
 
-  async function time(args: string[], expected: RegExp | 'request', input = ''): Promise<number> {
+  async function time(node: string, args: string[], expected: RegExp | 'request', input = ''): Promise<number> {
+    const cwd = shipped.folder();
     const started = performance.now();
-    const { child, ended } = shipped.start(args, env);
+    const { child, ended } = shipped.start(args, env, cwd, node);
     if (input) child.stdin.write(input);
     const sign = expected === 'request' ? once(server, 'request') : once(child.stdout, 'data');
     const seen = await Promise.race([sign, ended.then(() => undefined)]);
@@ -43,16 +46,17 @@ async function startUps(shipped: Shipped): Promise<Row[]> {
     return taken;
   }
 
-  const programs = {
-    'a tick to its first request': () => time([shipped.action], 'request'),
-    '`plate --help`': () => time([shipped.cli, '--help'], /^Usage/),
-    'MCP ready': () => time([shipped.cli, 'mcp'], /serverInfo/, `${JSON.stringify(INITIALIZE)}\n`),
+  const programs: Record<string, Parameters<typeof time>> = {
+    'a tick to its first request': [RUNNER_NODE, [shipped.action], 'request'],
+    '`plate --help`': [process.execPath, [shipped.cli, '--help'], /^Usage/],
+    'MCP ready': [process.execPath, [shipped.cli, 'mcp'], /serverInfo/, `${JSON.stringify(INITIALIZE)}\n`],
   };
   try {
     const rows: Row[] = [];
     for (const [name, program] of Object.entries(programs)) {
       const added: number[] = [];
-      while (added.length < ROUNDS) added.push((await program()) - (await time(['-e', 'console.log(1)'], /1/)));
+      while (added.length < ROUNDS)
+        added.push((await time(...program)) - (await time(program[0], ['-e', 'console.log(1)'], /1/)));
       const ms = Math.round(median(added));
       const measure = `Start-up over bare Node: ${name}`;
       rows.push({ measure, target: `${MOST_MS} ms`, measured: `${ms} ms`, met: ms <= MOST_MS });
@@ -105,6 +109,7 @@ async function loaded(shipped: Shipped): Promise<Row> {
 }
 
 export async function measure(): Promise<Row[]> {
+  if (!existsSync(RUNNER_NODE)) throw new Error('Node 24 is missing. Run scripts/install-tools.sh first.');
   const shipped = new Shipped();
   try {
     return [...(await startUps(shipped)), await loaded(shipped)];

@@ -24,8 +24,8 @@ export class Shipped {
   }
 
   /** Starts Node with nothing of this process's environment but PATH. */
-  start(args: string[], env: Record<string, string> = {}, cwd = this.folder()) {
-    const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, HOME: this.folder(), ...env } });
+  start(args: string[], env: Record<string, string> = {}, cwd = this.folder(), node = process.execPath) {
+    const child = spawn(node, args, { cwd, env: { PATH: process.env.PATH, HOME: this.folder(), ...env } });
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
     const ended = new Promise<{ code: number | null; output: string }>((resolve) =>
