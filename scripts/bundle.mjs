@@ -11,6 +11,16 @@ const REQUIRE = "import{createRequire as plateRequire}from'node:module';const re
 const root = join(import.meta.dirname, '..');
 const out = resolve(process.argv[2] ?? join(root, 'dist'));
 
+/** @actions/core imports an HTTP client for OIDC, which we never call, and does not say that it may be left out. */
+const withoutOidc = {
+  name: 'without-oidc',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/(oidc-utils|platform)\.js$/ }, ({ path, resolveDir }) =>
+      /@actions.core.lib$/.test(resolveDir) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    );
+  },
+};
+
 function licenceOf(folder) {
   const read = (name) => readFileSync(join(root, folder, name), 'utf8').trim();
   const { name, version, license } = JSON.parse(read('package.json'));
@@ -41,6 +51,7 @@ async function bundle([name, entry]) {
     minify: true,
     legalComments: 'none',
     banner: { js: REQUIRE },
+    plugins: [withoutOidc],
     metafile: true,
     write: false,
   });

@@ -46,11 +46,21 @@ function addressOf(env: Environment): Address {
   return { owner, repo, ...(givenUrls(env) ?? urlsAt(GITHUB)) };
 }
 
+interface Payload {
+  inputs?: Record<string, unknown> | null;
+  repository?: { default_branch?: string };
+}
+
+/** The payload of the event that started this run. */
+export function eventOf({ GITHUB_EVENT_PATH: path }: Environment): Payload {
+  return path ? (JSON.parse(readFileSync(path, 'utf8')) as Payload) : {};
+}
+
 /** The runner names the caller's workflow, even in a reusable one, and an event's payload has the default branch. */
-function workflowOf({ GITHUB_WORKFLOW_REF: name = '', GITHUB_EVENT_PATH: path }: Environment): Workflow | undefined {
-  const id = /\/\.github\/workflows\/([^/]+)@refs\//.exec(name)?.[1];
-  if (!id || !path) return undefined;
-  const { repository } = JSON.parse(readFileSync(path, 'utf8')) as { repository?: { default_branch?: string } };
+function workflowOf(env: Environment): Workflow | undefined {
+  const id = /\/\.github\/workflows\/([^/]+)@refs\//.exec(env.GITHUB_WORKFLOW_REF ?? '')?.[1];
+  if (!id) return undefined;
+  const { repository } = eventOf(env);
   return repository?.default_branch ? { id, ref: repository.default_branch } : undefined;
 }
 

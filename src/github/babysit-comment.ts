@@ -9,7 +9,7 @@ export async function readConversation(github: GitHub, pull: number): Promise<(S
     issue_number: pull,
     per_page: 100,
   });
-  return all.map(({ id, user, body = '' }) => ({ id, author: user?.login ?? 'ghost', body }));
+  return all.map(({ id, user, body = '' }) => ({ id: Number(id), author: user?.login ?? 'ghost', body }));
 }
 
 export async function findBabysitComment<T extends Said>(all: readonly T[], isOurs: IsOurs): Promise<T | undefined> {

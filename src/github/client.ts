@@ -1,8 +1,13 @@
-import { GitHub as Octokit } from '@actions/github/lib/utils';
+import { Octokit as Core } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { restEndpointMethods } from '@octokit/plugin-rest-endpoint-methods';
 import { retry } from '@octokit/plugin-retry';
 import { explain, Failure, type FailureKind } from '../core/failure.js';
 import { quote } from '../core/text.js';
 import { after, MINUTE, SECOND } from '../core/time.js';
+import { fetchFor } from './proxy.js';
+
+const Octokit = Core.plugin(restEndpointMethods, paginateRest, retry);
 
 /** How long we allow a list to take to show something new. GitHub gives no figure. */
 export const LIST_LAG = 5 * SECOND;
@@ -121,9 +126,10 @@ export class GitHub {
     /** Awaited before each request that writes. Every such POST, a mutation too, is taken to create something. */
     beforeWrite?: (creates: boolean) => Promise<void>,
   ) {
-    this.octokit = new (Octokit.plugin(retry))({
+    this.octokit = new Octokit({
       baseUrl: address.apiUrl,
       userAgent: 'plate-autonomy',
+      request: { fetch: fetchFor(address.apiUrl) },
       retry: { retries: 2, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     });
     this.octokit.hook.wrap('request', async (request, options) => {

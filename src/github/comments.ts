@@ -22,12 +22,18 @@ export async function readRecentComments(github: GitHub, since: Instant): Promis
   const issueAt = (url: string): number => Number(url.split('/').at(-1));
   const marked = comments.flatMap(({ id, issue_url: url, user, body }) => {
     const key = markerKey(body ?? '');
-    return key ? { id, by: user?.login ?? 'ghost', issue: issueAt(url), key } : [];
+    return key ? { id: Number(id), by: user?.login ?? 'ghost', issue: issueAt(url), key } : [];
   });
   const commands = comments
     .map(({ id, issue_url: url, user, created_at: at, body }): Command => {
       const issue = issueAt(url);
-      return { id, issue, by: user?.login ?? 'ghost', at: after(at), requests: parseRequests(body ?? '', issue) };
+      return {
+        id: Number(id),
+        issue,
+        by: user?.login ?? 'ghost',
+        at: after(at),
+        requests: parseRequests(body ?? '', issue),
+      };
     })
     // `since` goes by the last edit, and an edit must not bring an old command back.
     .filter(({ requests, at }) => requests.length > 0 && at >= since)

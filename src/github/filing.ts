@@ -52,6 +52,6 @@ export async function ensureBlockers(github: GitHub, issue: number, blockers: re
   for (const blocker of blockers) {
     const { id } = (await rest.issues.get({ ...here, issue_number: blocker })).data;
     if (!linked.some((one) => one.id === id))
-      await rest.issues.addBlockedByDependency({ ...here, issue_number: issue, issue_id: id });
+      await rest.issues.addBlockedByDependency({ ...here, issue_number: issue, issue_id: Number(id) });
   }
 }

@@ -40,7 +40,7 @@ async function ensureFiled(
     issue = (await rest.issues.create({ ...here, title, body, type, labels: [...labels, ...write.labels] })).data;
   }
   if (parent && !issue.parent_issue_url)
-    await rest.issues.addSubIssue({ ...here, issue_number: parent, sub_issue_id: issue.id });
+    await rest.issues.addSubIssue({ ...here, issue_number: parent, sub_issue_id: Number(issue.id) });
   await ensureBlockers(github, issue.number, write.blockers);
   return { kind: 'draft', id, set: { numbers: [...numbers.slice(0, slot), issue.number] } };
 }

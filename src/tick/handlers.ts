@@ -82,7 +82,7 @@ export async function perform(reading: Reading, snapshot: Snapshot, write: Write
     }
     case 'sayGo': {
       const { data } = await rest.issues.createComment({ ...here, issue_number: write.issue, body: '/plate go' });
-      return { kind: 'command', id: data.id, set: { at: snapshot.now } };
+      return { kind: 'command', id: Number(data.id), set: { at: snapshot.now } };
     }
     case 'reply':
       await ensureComment(github, isOurs, write.issue, `reply-${write.to}`, fit(write.text));

@@ -45,7 +45,7 @@ async function ensureTrace(
     (await findOurs(latest, `trace-${key}`, isOurs)) ??
     (await rest.issues.create({ ...here, title: `☄️ Trace: ${inert(item.summary ?? '', 80)}`, body, ...kind })).data;
   if (!issue.parent_issue_url)
-    await rest.issues.addSubIssue({ ...here, issue_number: feature.number, sub_issue_id: issue.id });
+    await rest.issues.addSubIssue({ ...here, issue_number: feature.number, sub_issue_id: Number(issue.id) });
   return { kind: 'item', issue: issue.number, set: { epic, made: key } };
 }
 

@@ -1,5 +1,5 @@
 import { getInput } from '@actions/core';
-import { context } from '@actions/github';
+import { eventOf } from '../../app/connect.js';
 import type { Inputs } from '../../app/requests.js';
 import type { Engine } from '../../core/config/config.js';
 import { parseAgent, parseChoice, parseIssueNumber } from '../../core/config/inputs.js';
@@ -22,16 +22,16 @@ export interface ActionInputs {
 
 /** Who sent a manual dispatch, if it carried `risk`. A `risk` that the workflow file sets is the repository's own policy. */
 function riskTypedBy(risk: string): string | undefined {
-  const typed = Object.values((context.payload.inputs ?? {}) as Record<string, unknown>).map((value) =>
-    String(value).trim().toLowerCase(),
-  );
-  if (context.eventName !== 'workflow_dispatch' || !typed.includes(risk.toLowerCase())) return undefined;
-  return process.env.GITHUB_TRIGGERING_ACTOR || context.actor;
+  const { env } = process;
+  if (env.GITHUB_EVENT_NAME !== 'workflow_dispatch') return undefined;
+  const typed = Object.values(eventOf(env).inputs ?? {}).map((value) => String(value).trim().toLowerCase());
+  return typed.includes(risk.toLowerCase()) ? env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR : undefined;
 }
 
 export function readInputs(): ActionInputs {
   const [risk, epic, procedure, agent] = [getInput('risk'), getInput('epic'), getInput('procedure'), getInput('agent')];
   const [token, appId, appKey] = [getInput('github-token'), getInput('app-id'), getInput('app-key')];
+  const { GITHUB_RUN_ID: run, GITHUB_RUN_ATTEMPT: attempt } = process.env;
   if (Boolean(appId) !== Boolean(appKey)) {
     throw new Failure(
       'input',
@@ -53,9 +53,7 @@ export function readInputs(): ActionInputs {
       proceduresOnly:
         parseChoice('Input `build-epics`', getInput('build-epics') || 'true', ['true', 'false']) === 'false',
       epic: epic ? parseIssueNumber('Input `epic`', epic) : undefined,
-      procedure: procedure
-        ? { id: procedure.toLowerCase(), request: `${context.runId}.${context.runAttempt}` }
-        : undefined,
+      procedure: procedure ? { id: procedure.toLowerCase(), request: `${Number(run)}.${Number(attempt)}` } : undefined,
     },
     dryRun: parseChoice('Input `dry-run`', getInput('dry-run') || 'false', ['true', 'false']) === 'true',
     token,
