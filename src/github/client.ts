@@ -103,9 +103,13 @@ interface GraphqlReply<T> {
 /** Where our queries follow a link that may lead into another repository. Their readers all expect a null there. */
 const LINKED = /^k\d+(\.item)?$|\.(mentions|subIssues|blockedBy)\.nodes\.\d+(\.source)?$|\.parent$/;
 
+/** A field that a `Sweep` can do without. */
+const OPTIONAL = /^repository\.maybe\d+\b/;
+
 /** Single sign-on or an IP allow list forbids what is in another organization, and anyone there can mention our issues. */
 function isAbsence({ type, path = [] }: GraphqlError): boolean {
   const place = path.join('.');
+  if (OPTIONAL.test(place)) return !type?.startsWith('RATE_LIMIT');
   // A plan may lack rulesets. `readRules` does not take a null for none.
   return type === 'NOT_FOUND' || (type === 'FORBIDDEN' && LINKED.test(place)) || place === 'repository.branch.rules';
 }
@@ -123,7 +127,7 @@ export class GitHub {
   constructor(
     readonly address: Address,
     readonly token: () => Promise<string>,
-    /** Awaited before each request that writes. Every such POST, a mutation too, is taken to create something. */
+    /** Awaited before each request that writes. A POST, a mutation too, is taken to create something unless it only `edits`. */
     beforeWrite?: (creates: boolean) => Promise<void>,
   ) {
     this.octokit = new Octokit({
@@ -135,8 +139,9 @@ export class GitHub {
     this.octokit.hook.wrap('request', async (request, options) => {
       // A write whose reply was lost may have landed, so only reads are repeated. The next tick looks before it writes.
       // Naming a number of retries here would make the plugin repeat refusals too.
-      const reads = options.method === 'GET' || (options.request as { reads?: boolean } | undefined)?.reads;
-      if (!reads) await beforeWrite?.(options.method === 'POST');
+      const told = options.request as { reads?: boolean; edits?: boolean } | undefined;
+      const reads = options.method === 'GET' || told?.reads;
+      if (!reads) await beforeWrite?.(options.method === 'POST' && !told?.edits);
       options.headers.authorization = `Bearer ${await token()}`;
       options.headers['x-github-api-version'] = '2022-11-28';
       options.request = { signal: AbortSignal.timeout(3 * MINUTE), ...options.request, ...(!reads && { retries: 0 }) };
@@ -156,13 +161,17 @@ export class GitHub {
    * What does not exist, or is out of sight in another repository, comes back as null.
    * Any other error fails the call, so no decision rests on partial data.
    */
-  async graphql<T>(query: string, variables: Record<string, unknown>): Promise<T> {
+  async graphql<T>(
+    query: string,
+    variables: Record<string, unknown>,
+    { edits = false }: { edits?: boolean } = {},
+  ): Promise<T> {
     const reads = query.startsWith('query');
     const response = await this.octokit.request({
       method: 'POST',
       url: this.address.graphqlUrl,
       data: { query, variables },
-      request: { reads },
+      request: { reads, edits },
     });
     const { data, errors = [] } = response.data as GraphqlReply<T>;
     const error = errors.find((one) => !reads || !isAbsence(one));

@@ -1,3 +1,4 @@
+import { Failure } from '../core/failure.js';
 import { after, type Instant } from '../core/time.js';
 import type { GitHub } from './client.js';
 import { ACTOR, type Actor, loginOf, readEach } from './connections.js';
@@ -32,12 +33,34 @@ export async function readEditors(
   });
 }
 
-/** An issue's body and the one before it. Despite its name, a revision's `diff` is its whole text. */
-async function readBodies(github: GitHub, number: number): Promise<{ body: string; before?: string | null }> {
-  const { issue } = await github.query<{
-    issue: { body: string; userContentEdits: { nodes: { diff: string | null }[] } } | null;
-  }>(`issue(number: ${number}) { body userContentEdits(first: 2) { nodes { diff } } }`);
-  return { body: issue?.body ?? '', before: issue?.userContentEdits.nodes[1]?.diff };
+interface Bodies {
+  id: string;
+  body: string;
+  /** The latest revisions, newest first. Despite its name, a revision's `diff` is its whole text. */
+  userContentEdits: { nodes: { diff: string | null }[] };
+}
+
+const BODIES = 'id body userContentEdits(first: 2) { nodes { diff } }';
+
+function same(a: string, b: string): boolean {
+  return a.replaceAll('\r\n', '\n').trim() === b.replaceAll('\r\n', '\n').trim();
+}
+
+async function readBodies(github: GitHub, number: number): Promise<Bodies> {
+  const { issue } = await github.query<{ issue: Bodies | null }>(`issue(number: ${number}) { ${BODIES} }`);
+  if (!issue) throw new Failure('changed', `Issue #${number} has just gone.`);
+  return issue;
+}
+
+/** The reply brings the history with it, unless that does not show this very edit yet. */
+async function writeBody(github: GitHub, number: number, id: string, body: string): Promise<Bodies> {
+  const { updateIssue } = await github.graphql<{ updateIssue: { issue: Bodies } }>(
+    `mutation($id: ID!, $body: String!) { updateIssue(input: { id: $id, body: $body }) { issue { ${BODIES} } } }`,
+    { id, body },
+    { edits: true },
+  );
+  const { issue } = updateIssue;
+  return same(issue.userContentEdits.nodes[0]?.diff ?? '', body) ? issue : readBodies(github, number);
 }
 
 /**
@@ -45,14 +68,12 @@ async function readBodies(github: GitHub, number: number): Promise<{ body: strin
  * afterwards: if someone saved in between, the change is made again on their text.
  */
 export async function changeBody(github: GitHub, number: number, change: (body: string) => string): Promise<void> {
-  let { body: live } = await readBodies(github, number);
-  let source = live;
+  const { id, body: found } = await readBodies(github, number);
+  let [source, live] = [found, found];
   for (let tries = 0; tries < MOST_TRIES && change(source) !== live; tries++) {
     const written = change(source);
-    await github.rest.issues.update({ ...github.here, issue_number: number, body: written });
-    const { body, before } = await readBodies(github, number);
-    const same = (a: string, b: string): boolean =>
-      a.replaceAll('\r\n', '\n').trim() === b.replaceAll('\r\n', '\n').trim();
+    const { body, userContentEdits } = await writeBody(github, number, id, written);
+    const before = userContentEdits.nodes[1]?.diff;
     if (!same(body, written) || !before || same(before, live)) return;
     [source, live] = [before, body];
   }

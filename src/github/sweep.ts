@@ -6,6 +6,8 @@ export interface Ask {
   field: (variable: (text: string) => string) => string;
   /** How much of one request it takes up. GitHub gives a request ten seconds. */
   share: number;
+  /** Whether its reader has another way to learn this, so that an error in it only makes it null. */
+  optional?: boolean;
 }
 
 /** Fields with no variables but `strings`, whose answers are not kept. */
@@ -20,6 +22,10 @@ const FULL = 1.001;
 
 function keyOf({ field }: Ask): string {
   return field((text) => JSON.stringify(text));
+}
+
+function aliasOf({ optional }: Ask, index: number): string {
+  return `${optional ? 'maybe' : 'k'}${index}`;
 }
 
 /** GitHub ends a query after ten seconds with a 502 or 504, or sooner if it takes too much of something else. */
@@ -73,11 +79,11 @@ export class Sweep {
       if (!names.has(text)) names.set(text, `s${names.size}`);
       return `$${names.get(text) ?? ''}`;
     };
-    const fields = [lead.fields, ...packed.map(([, { field }], index) => `k${index}: ${field(variable)}`)];
+    const fields = [lead.fields, ...packed.map(([, ask], index) => `${aliasOf(ask, index)}: ${ask.field(variable)}`)];
     const strings = { ...lead.strings, ...Object.fromEntries([...names].map(([text, name]) => [name, text])) };
     try {
       const data = await this.github.query<Record<string, unknown>>(fields.join('\n'), strings, lead.alongside);
-      for (const [index, [key]] of packed.entries()) this.answers.set(key, data[`k${index}`]);
+      for (const [index, [key, ask]] of packed.entries()) this.answers.set(key, data[aliasOf(ask, index)]);
       return data as T;
     } catch (error) {
       if (packed.length <= Math.min(1, wanted.length) || !isTooHeavy(error)) throw error;

@@ -6,17 +6,19 @@ import type { Outline } from '../core/ledger/outline.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { kindOf, whyNotEpic } from '../core/spec/issue.js';
 import { refusalForSize } from '../core/spec/size.js';
-import { type Epic, readEpic, readLoneFeature } from '../core/spec/tree.js';
+import { type Epic, readEpic, readLoneFeature, unitsOf } from '../core/spec/tree.js';
 import type { Instant } from '../core/time.js';
 import type { GitHub } from '../github/client.js';
 import { readTrees, type Tree } from '../github/epics.js';
 import { Family } from '../github/family.js';
 import { issueAsk } from '../github/issues.js';
 import { LATEST_ENDED, readPast, type Sought } from '../github/past-branches.js';
-import type { People } from '../github/people.js';
+import { isBot, type People } from '../github/people.js';
 import type { Repository } from '../github/repository.js';
 import type { Ask, Sweep } from '../github/sweep.js';
 import { readTreePaths } from '../github/tree-paths.js';
+
+const MOST_AUTHORS = 20;
 
 /** Reads the Epics for one tick, and remembers between its readings what cannot change. */
 export class EpicReader {
@@ -64,6 +66,8 @@ export class EpicReader {
       else notEpics.set(number, wrong ?? '');
     }
     for (const epic of epics) epic.absent = await this.absent(expectedPaths(epic, epics), repository.target.tree);
+    const authors = new Set(epics.flatMap(unitsOf).map(({ author }) => author));
+    this.outline.authors = [...authors].filter((login) => !isBot(login)).slice(0, MOST_AUTHORS);
     return { epics, notEpics };
   }
 

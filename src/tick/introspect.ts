@@ -122,7 +122,9 @@ export async function beginReading(world: World, run: Run, waited: boolean = fal
     specs,
     once: { run, ledger, rules, commands, endings },
   };
-  return { ...reading, first: new Sweep(github).expect([...dashboard, ...expected(reading, repository, ledger)]) };
+  const first = new Sweep(github);
+  people.expect(first, specs.outline.authors ?? []);
+  return { ...reading, first: first.expect([...dashboard, ...expected(reading, repository, ledger)]) };
 }
 
 /** GitHub as the tick finds it. */

@@ -48,6 +48,7 @@ it.each([true, false])('the probes find each answer when it is %s', async (answe
   const asked = {
     graphqlResolvesAnyRef: answer,
     botsSeeRefUpdateRule: answer,
+    botsSeeCollaborators: answer,
     botsWriteWhenLocked: answer,
     retargetingStartsCi: answer,
     actionsMayApproveRuns: answer,

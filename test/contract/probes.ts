@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { Failure } from '../../src/core/failure.js';
+import { Failure, type FailureKind } from '../../src/core/failure.js';
 import { heldRuns } from '../../src/core/stack/green.js';
 import { commitFile } from '../../src/git/commits.js';
 import { LIST_LAG } from '../../src/github/client.js';
@@ -18,11 +18,11 @@ const NEEDS_CI = 'not asked: it needs the probe workflow';
 
 const isActions = ({ repository }: Scratch) => repository.viewer === 'github-actions[bot]';
 
-function isAllowed(write: Promise<unknown>): Promise<boolean> {
-  return write.then(
+function isAllowed(request: Promise<unknown>, refusal: FailureKind = 'refused'): Promise<boolean> {
+  return request.then(
     () => true,
     (error: unknown) => {
-      if (error instanceof Failure && error.kind === 'refused') return false;
+      if (error instanceof Failure && error.kind === refusal) return false;
       throw error;
     },
   );
@@ -44,6 +44,9 @@ async function ofRepository(scratch: Scratch): Promise<Answers> {
   const required = data.protection.required_status_checks?.contexts ?? [];
   return {
     graphqlResolvesAnyRef: object !== null,
+    botsSeeCollaborators: isBot(viewer)
+      ? await isAllowed(github.query('collaborators(first: 1) { totalCount }'), 'unavailable')
+      : 'not asked: it needs a bot',
     botsSeeRefUpdateRule:
       isBot(viewer) && required.length > 0
         ? classic.checks.length > 0

@@ -135,7 +135,7 @@ it('duplicates nothing when a tick dies after each of its writes, and lets nobod
   const seen = new Set<string>();
   const isNew = ({ summary, body }) => seen.size < seen.add(summary + JSON.stringify(body)).size;
   faults.add({
-    match: /^(POST|PATCH) \S*\/issues/,
+    match: /^(POST|PATCH) \S*\/issues|^mutation updateIssue/,
     times: Infinity,
     effect: (request) => (isNew(request) ? 'drop-reply' : undefined),
   });

@@ -33,7 +33,7 @@ it("ticks the plan with no agent when nothing was revealed, and keeps a person's
     match: ({ body }) => JSON.stringify(body ?? '').includes('userContentEdits'),
     effect: { before: add('Since the tick read it.\r\n') },
   });
-  faults.add({ match: 'PATCH /repos/acme/shop/issues/2', effect: { before: add('Just before the write.') } });
+  faults.add({ match: 'mutation updateIssue', effect: { before: add('Just before the write.') } });
 
   await story.run();
 

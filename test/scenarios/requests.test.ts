@@ -13,7 +13,7 @@ async function requestsAtRest(story: Story) {
   return story.github.traffic.log.map(({ service }) => service).sort();
 }
 
-it('makes four requests while an Epic awaits review, however much has happened since it was filed', async () => {
+it('makes three requests while an Epic awaits review, however much has happened since it was filed', async () => {
   const story = await Story.begin({
     features: [
       { number: 2, traces: [4] },
@@ -24,7 +24,7 @@ it('makes four requests while an Epic awaits review, however much has happened s
   story.github.protect({ requiredReviews: 1 });
   await story.run();
   expect(story.waits).toMatch(/#4 waits.*(review|approv)/);
-  expect(await requestsAtRest(story)).toEqual(['graphql', 'graphql', 'rest', 'rest']);
+  expect(await requestsAtRest(story)).toEqual(['graphql', 'graphql', 'rest']);
 
   addHistory(story.github, 365, 110, 110);
   writer.createIssue({ title: 'An afterthought', parent: 3 });
@@ -32,7 +32,7 @@ it('makes four requests while an Epic awaits review, however much has happened s
   writer.comment(EPIC, '/plate plan');
   const { snapshot } = await story.tick();
   expect(snapshot.epics[0]?.features[1]?.children).toHaveLength(3);
-  expect(await requestsAtRest(story)).toEqual(['graphql', 'graphql', 'rest', 'rest']);
+  expect(await requestsAtRest(story)).toEqual(['graphql', 'graphql', 'rest']);
 });
 
 it('repeats a read that met a server error, but not one that was refused', async () => {

@@ -87,6 +87,29 @@ it('keeps one ledger, with its spend, where GraphQL does not resolve its ref', a
   await story.expectAtRest();
 });
 
+it.each([true, false])(
+  "sees at once that an author has lost write access, if bots' seeing collaborators is %s",
+  async (answer) => {
+    const story = await Story.begin({ features: trunk(10), botsSeeCollaborators: answer });
+    const { traffic, world } = story.github;
+    const look = async () => {
+      traffic.reset();
+      const { snapshot } = await story.tick();
+      return [snapshot.roles.get('writer'), traffic.log.filter(({ url }) => url.endsWith('/writer/permission')).length];
+    };
+    await story.tick();
+    expect(await look()).toEqual(['writer', answer ? 0 : 1]);
+    for (const [role, seen] of [
+      ['maintain', 'maintainer'],
+      ['triage', 'outsider'],
+      [undefined, 'outsider'],
+    ] as const) {
+      world.accounts.find('writer')!.role = role;
+      expect((await look())[0]).toBe(seen);
+    }
+  },
+);
+
 it('waits for a review that classic protection requires, though bots cannot read the rule', async () => {
   const story = await Story.begin({ features: trunk(10), botsSeeRefUpdateRule: false });
   story.github.protect({ source: 'classic', requiredReviews: 1 });

@@ -52,7 +52,10 @@ const integer = { type: 'integer', minimum: 0 };
 const numbers = { type: 'array', items: integer };
 const outline = record(
   { families: { ...table(integer), propertyNames: { pattern: '^\\d+$' } }, alone: numbers },
-  { past: record({ at: text, issues: numbers, branches: { type: 'array', items: text } }) },
+  {
+    authors: { type: 'array', items: text },
+    past: record({ at: text, issues: numbers, branches: { type: 'array', items: text } }),
+  },
 );
 
 const readLedger = reader<Ledger & { seal?: string }>(

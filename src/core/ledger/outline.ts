@@ -6,6 +6,8 @@ export interface Outline {
   families: Record<number, number>;
   /** Those that were read alone. */
   alone: number[];
+  /** Some of their authors, whose permissions the next reading will need. The permissions themselves are never kept. */
+  authors?: string[];
   past?: Past;
 }
 

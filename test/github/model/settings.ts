@@ -52,6 +52,8 @@ export interface Settings {
   refuseSpannedWorkflowChanges: boolean;
   /** Unconfirmed: whether GraphQL's `object(expression:)` resolves a ref that is neither a branch nor a tag. */
   graphqlResolvesAnyRef: boolean;
+  /** Unconfirmed: whether a bot may read `collaborators` in GraphQL, as it may in REST. */
+  botsSeeCollaborators: boolean;
   /** Unconfirmed: whether GITHUB_TOKEN may create, extend and dissolve native stacks. */
   actionsMayStack: boolean;
   /** Unconfirmed: whether a stack's positions count from its lowest unmerged member. */
@@ -103,6 +105,7 @@ export const defaultSettings = (): Settings => ({
   botsSeeRefUpdateRule: true,
   refuseSpannedWorkflowChanges: false,
   graphqlResolvesAnyRef: true,
+  botsSeeCollaborators: true,
   actionsMayStack: true,
   stacksRenumber: false,
   joiningStartsCi: false,

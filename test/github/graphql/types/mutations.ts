@@ -1,6 +1,6 @@
 import { NO_SHA } from '../../git/bare.js';
 import { isAncestor } from '../../git/history.js';
-import { demand } from '../../model/access.js';
+import { demand, demandEdit } from '../../model/access.js';
 import { addComment } from '../../model/comments.js';
 import {
   addDiscussionComment,
@@ -9,11 +9,11 @@ import {
   editDiscussionPost,
 } from '../../model/discussions.js';
 import type { Category, Discussion, DiscussionComment } from '../../model/discussions.js';
-import { checkTitle, type Item } from '../../model/issues.js';
+import { checkTitle, editItem, type Item } from '../../model/issues.js';
 import { dequeue, enqueue } from '../../model/merge-queue.js';
 import type { Pull } from '../../model/pulls.js';
 import { updateRefs } from '../../model/pushes.js';
-import { notFound, NotModelled, Refusal } from '../../model/refusal.js';
+import { checkLength, notFound, NotModelled, Refusal } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import { queueMethod } from '../../model/rules.js';
 import { stackOf } from '../../model/stacks.js';
@@ -97,6 +97,15 @@ const mutations: Record<string, (input: never, context: Context) => object> = {
     return { comment };
   },
 
+  updateIssue({ id, body, ...rest }: { id: string; body: string }, { world, by }) {
+    if (Object.keys(rest).length > 0) throw new NotModelled('updating more of an issue than its body');
+    const issue = nodeWithId<Item>(world, id, 'Issue');
+    demandEdit(by, issue.repo, 'issues', issue.author);
+    checkLength('Issue', 'body', body);
+    editItem(issue, by, { body });
+    return { issue };
+  },
+
   addComment({ subjectId, body }: { subjectId: string; body: string }, { world, by }) {
     const subject = nodeWithId<Item>(world, subjectId, 'Issue', 'PullRequest');
     return { subject, commentEdge: { node: addComment(subject, by, body), cursor: '' } };
@@ -140,6 +149,7 @@ for (const [name, mutate] of Object.entries(mutations)) {
   mutationTypes[payload] = own<Record<string, unknown>>(
     'clientMutationId',
     'discussion',
+    'issue',
     'comment',
     'subject',
     'commentEdge',

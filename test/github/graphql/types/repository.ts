@@ -1,8 +1,8 @@
 import { findEntry } from '../../git/trees.js';
-import { demand, roleIn } from '../../model/access.js';
+import { demand, hasRole, roleIn } from '../../model/access.js';
 import { scopeOf, type Item } from '../../model/issues.js';
 import { findLabel } from '../../model/labels.js';
-import { invalid, notFound } from '../../model/refusal.js';
+import { invalid, notFound, Refusal } from '../../model/refusal.js';
 import type { Repository } from '../../model/repository.js';
 import { connection, inOrder, type Order, type Paging } from '../connection.js';
 import { needing, own, type Fields, type Resolvers } from '../resolver.js';
@@ -63,6 +63,20 @@ const fields: Fields<Repository> = {
   issueTypes: ({ world }, args: Paging) => connection(world.settings.issueTypes, args),
   label: (repo, { name }: { name: string }) => findLabel(repo.labels, name),
   labels: (repo, args: Paging) => connection(repo.labels, args),
+
+  collaborators(repo, args: Paging & { login?: string }, { world, by }) {
+    if (by.kind === 'user' ? !hasRole(repo, by.account, 'write') : !world.settings.botsSeeCollaborators)
+      throw new Refusal(403, 'You do not have permission to view repository collaborators.');
+    const named = args.login?.toLowerCase();
+    const found = world.accounts.all.filter(
+      (account) => roleIn(repo, account) && (named === undefined || account.login.toLowerCase() === named),
+    );
+    const page = connection(found, args);
+    return {
+      ...page,
+      edges: page.edges.map((edge) => ({ ...edge, permission: roleIn(repo, edge.node)!.toUpperCase() })),
+    };
+  },
 
   issueOrPullRequest(repo, { number }: Numbered, { by }) {
     const item = numbered(repo, number, 'an issue or pull request');
@@ -125,4 +139,7 @@ const fields: Fields<Repository> = {
   }),
 };
 
-export const repositoryTypes: Resolvers = { Repository: fields };
+export const repositoryTypes: Resolvers = {
+  Repository: fields,
+  RepositoryCollaboratorEdge: own<{ permission: string }>('permission'),
+};
