@@ -22,7 +22,7 @@ export async function addStatedBlockers(
   const named: { issue: Issue; reference: Reference; mayLook: boolean }[] = [];
   for (const issue of issues.filter(({ state }) => state === 'open')) {
     if ((stated.get(issue) ?? []).length > MOST.blockers) {
-      issue.blockers.push({ name: `more issues than the ${MOST.blockers} that a body may name`, state: 'open' });
+      issue.blockers.push({ name: `too many issues (a body may name ${MOST.blockers})`, state: 'open' });
       continue;
     }
     // A line that names the issue's own Feature or Epic only says where it belongs.

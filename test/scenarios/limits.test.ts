@@ -20,7 +20,7 @@ it('refuses a Feature that lists 251 Traces, and holds back a Trace that names 5
   const refusal = `#${large} is too large: #${large} has more than 250 sub-issues.`;
   expect(story.comments(large).at(-1)).toContain(refusal);
   expect([Object.keys(story.ledger.epics), story.inFlight]).toEqual([[String(EPIC)], []]);
-  expect(story.waits).toContain('more issues than the 50 that a body may name');
+  expect(story.waits).toContain('too many issues (a body may name 50)');
   await expect(plan(story.world, large)).rejects.toThrow(refusal);
   await story.expectAtRest();
 });

@@ -77,7 +77,7 @@ function* ofFiles({ fragments: { unreleased, faults }, compiled }: Survey): Gene
       },
     };
   }
-  if (unreleased > 0)
+  if (unreleased > faults.length)
     yield {
       kind: 'cut-release',
       key: 'release',
