@@ -1,7 +1,7 @@
 import type { Lineages, Relative } from '../core/costs/rollup.js';
-import { dayOf } from '../core/time.js';
+import { dayOf, type Instant } from '../core/time.js';
 import type { GitHub } from './client.js';
-import { type Labelled, labelsOf, readEach } from './connections.js';
+import { ACTOR, type Actor, type Labelled, labelsOf, loginOf, type Page, PAGE_INFO, readEach } from './connections.js';
 
 export const COMMENTS_READ = 2000;
 
@@ -13,28 +13,63 @@ export interface IssueComment {
   body: string;
 }
 
-/** The repository's latest comments, oldest first, and whether they are all that it has. */
-export async function readLatestComments(github: GitHub): Promise<{ comments: IssueComment[]; whole: boolean }> {
+interface RestComment {
+  issue_url: string;
+  user: { login: string } | null;
+  created_at: string;
+  html_url: string;
+  body?: string;
+}
+
+function commentOf({ issue_url: issue, user, created_at: at, html_url: url, body = '' }: RestComment): IssueComment {
+  return { issue: Number(issue.split('/').at(-1)), author: user?.login ?? 'ghost', day: dayOf(at), url, body };
+}
+
+/** The latest of the repository's comments, or of those changed `since`, oldest first, and whether they are all. */
+export async function readLatestComments(
+  github: GitHub,
+  since?: Instant,
+): Promise<{ comments: IssueComment[]; whole: boolean }> {
   const comments: IssueComment[] = [];
   const pages = github.paginate.iterator(github.rest.issues.listCommentsForRepo, {
     ...github.here,
+    ...(since && { since: since.replace(/\.\d+/, '') }),
     sort: 'created',
     direction: 'desc',
     per_page: 100,
   });
   for await (const { data, headers } of pages) {
-    for (const { issue_url: issue, user, created_at: at, html_url: url, body = '' } of data)
-      comments.push({
-        issue: Number(issue.split('/').at(-1)),
-        author: user?.login ?? 'ghost',
-        day: dayOf(at),
-        url,
-        body,
-      });
+    comments.push(...data.map(commentOf));
     if (comments.length >= COMMENTS_READ && headers.link?.includes('rel="next"'))
       return { comments: comments.reverse(), whole: false };
   }
   return { comments: comments.reverse(), whole: true };
+}
+
+interface RawThread {
+  comments?: Page<{ author: Actor | null; createdAt: string; url: string; body: string }>;
+}
+
+/** All comments on some issues, each one's oldest first. Pull requests, and issues that have gone, have none. */
+export async function readIssueComments(github: GitHub, issues: readonly number[]): Promise<IssueComment[]> {
+  const raws = await readEach<number, RawThread | null>(
+    github,
+    issues,
+    25,
+    (number) => `issueOrPullRequest(number: ${number}) {
+      ... on Issue { comments(first: 100) { ${PAGE_INFO} nodes { author ${ACTOR} createdAt url body } } } }`,
+  );
+  const comments: IssueComment[] = [];
+  for (const [index, issue] of issues.entries()) {
+    const page = raws[index]?.comments;
+    if (page?.pageInfo.hasNextPage) {
+      const where = { ...github.here, issue_number: issue, per_page: 100 };
+      comments.push(...(await github.paginate(github.rest.issues.listComments, where)).map(commentOf));
+    } else
+      for (const { author, createdAt, url, body } of page?.nodes ?? [])
+        comments.push({ issue, author: loginOf(author), day: dayOf(createdAt), url, body });
+  }
+  return comments;
 }
 
 interface RawRelative extends Labelled {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { MOST_WAITING, readBookmark, writeBookmark } from '../../src/core/costs/bookmark.js';
 import { readCostLog, writeCostLog } from '../../src/core/costs/cost-log.js';
 import { type Relative, rollUp } from '../../src/core/costs/rollup.js';
 import { readDollars, readTokens, readUsageBlock } from '../../src/core/costs/usage-report.js';
@@ -118,4 +119,13 @@ describe('the roll-up', () => {
     ['search', 40],
     ['other', 0],
   ])('keeps only %s', (label, tokens) => expect(rollUp(metered, reports, lineages, label).total_tokens).toBe(tokens));
+});
+
+it('moves its bookmark only while the ledger has room for the issues that wait', () => {
+  const waiting = Array.from({ length: MOST_WAITING }, (_, index) => 999_999_000 + index);
+  const memo = writeBookmark('2027-01-08T10:00:00.000Z', [], waiting)!;
+  expect(memo.length).toBeLessThanOrEqual(1100);
+  expect(readBookmark(memo, [])).toEqual({ since: '2027-01-08T09:00:00.000Z', issues: waiting });
+  expect(writeBookmark('2027-01-08T10:00:00.000Z', [], [...waiting, 1])).toBeUndefined();
+  expect(readBookmark('edited by hand', [])).toEqual({ issues: [] });
 });

@@ -6,6 +6,7 @@ export const COSTS_FILE = '.agentic/COSTS.md';
 
 const BEGIN = '<!-- plate:costs:begin -->';
 const END = '<!-- plate:costs:end -->';
+const LEFT_OUT = '<!-- plate:costs:left-out -->';
 const HEADER = ['| Date (UTC) | Issue | Type | Tokens | Cost | Duration | Source |', '|---|---|---|---|---|---|---|'];
 
 export interface LogRow extends UsageReport {
@@ -48,6 +49,21 @@ export function readCostLog(text: string): { rows: UsageReport[]; unreadable: nu
     else rows.push({ issue, day: cell('date'), tokens, usd: readDollars(cell('cost')), url });
   }
   return { rows, unreadable };
+}
+
+export function addressesIn(text: string): Set<string> {
+  return new Set(text.match(/https?:\/\/[^\s)>|]+/g));
+}
+
+/** The summary's line on rows that do not count. It is the lasting record of them, since their comments are read only once. */
+export function leftOutLine(rows: readonly UsageReport[]): string | undefined {
+  const links = rows.map(({ issue, url }) => `[#${issue}](${url})`).join(', ');
+  return links ? `Not counted, since they restate the ledger or are not a writer's: ${links}. ${LEFT_OUT}` : undefined;
+}
+
+/** The addresses of the comments that such a line names. */
+export function readLeftOut(text: string): Set<string> {
+  return addressesIn(text.split('\n').find((line) => line.includes(LEFT_OUT)) ?? '');
 }
 
 function rowLine({ day, issue, type, tokens, usd, duration = 'n/a', url }: LogRow, columns: readonly string[]): string {

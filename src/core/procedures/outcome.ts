@@ -40,7 +40,7 @@ export interface Outcome {
   proposals?: Proposal[];
   /** Any other writes. They come last, and only once every finding has its issue. */
   steps?: Step[];
-  /** Up to 40 characters, which the step's next run is given if this one is applied in full. */
+  /** Up to 1,100 characters, which the step's next run is given if this one is applied in full. */
   memo?: string;
   /** Why the step failed, as a clause, where trying again would not help. The rest is still applied. */
   failed?: string;

@@ -1,4 +1,4 @@
-import { COSTS_FILE, writeCostLog } from '../../core/costs/cost-log.js';
+import { COSTS_FILE, leftOutLine, writeCostLog } from '../../core/costs/cost-log.js';
 import { count } from '../../core/text.js';
 import { costLines, costSummary, isSpent } from '../../report/costs.js';
 import { paragraphs } from '../../report/fit.js';
@@ -18,7 +18,7 @@ export const costs: Tool<{ epic_label: string | null }> = {
     },
   },
   run: async (context, { epic_label: label }) => ({
-    report: costLines((await readCosts(context, label ?? undefined)).costs),
+    report: costLines((await readCosts(context, { epicLabel: label ?? undefined })).costs),
   }),
 };
 
@@ -33,11 +33,11 @@ export const updateCostsMd: Tool<object> = {
   risk: 'low',
   args: { type: 'object', additionalProperties: false, properties: {} },
   async run(context) {
-    const { costs: all, log, unlogged } = await readCosts(context);
-    if (!isSpent(all)) return { report: [`There is no spend to record in \`${COSTS_FILE}\`.`, ...all.notes] };
-    const text = writeCostLog(log, costSummary(all), unlogged);
+    const { costs: all, log, unlogged, leftOut, memo } = await readCosts(context, { memo: context.memo });
+    if (!isSpent(all)) return { report: [`There is no spend to record in \`${COSTS_FILE}\`.`, ...all.notes], memo };
+    const text = writeCostLog(log, paragraphs(costSummary(all), leftOutLine(leftOut)), unlogged);
     if (withoutLayout(text) === withoutLayout(log))
-      return { report: [`\`${COSTS_FILE}\` is up to date.`, ...all.notes] };
+      return { report: [`\`${COSTS_FILE}\` is up to date.`, ...all.notes], memo };
     const news = `\`${COSTS_FILE}\` lacks the current totals${unlogged.length > 0 ? ` and ${count(unlogged.length, 'USAGE REPORT')}` : ''}.`;
     const proposal = {
       key: 'costs',
@@ -46,6 +46,6 @@ export const updateCostsMd: Tool<object> = {
       base: context.snapshot.target.oid,
       change: { files: { [COSTS_FILE]: text } },
     };
-    return { report: [news, ...costLines(all).slice(0, 1), ...all.notes], proposals: [proposal] };
+    return { report: [news, ...costLines(all).slice(0, 1), ...all.notes], proposals: [proposal], memo };
   },
 };

@@ -19,7 +19,7 @@ export interface Advance {
   ready?: boolean;
 }
 
-const MEMO = 40;
+const MEMO = 1100;
 
 async function start(desk: Desk, id: string, run: CurrentRun, pending: readonly (Want | Wait)[]): Promise<Advance> {
   const wants = pending.filter((move) => move.is === 'want');

@@ -74,3 +74,49 @@ it("proposes the ledger's spend and writers' reports for the cost log, once", as
   expect(await expectNothingNew(story, ID)).toContain('is up to date');
   expect(await costs(story.world)).toMatchObject(expected);
 });
+
+it('searches only new comments for the cost log, and loses no report that is waiting', async () => {
+  const [ID, FILE] = ['cost-rollup', '.agentic/COSTS.md'];
+  const story = await Story.begin({ features: [], approved: false });
+  const { writer, stranger, clock, traffic } = story.github;
+  const report = (tokens: number) => `=== USAGE REPORT ===\ntokens: ${tokens}\ncost: $1`;
+  const [open, closed, forged, chatty] = ['Open', 'Closed', 'Forged', 'Chatty'].map(
+    (title) => writer.createIssue({ title }).number,
+  ) as [number, number, number, number];
+  const superseded = writer.comment(closed, report(7));
+  writer.comment(closed, report(20));
+  writer.updateIssue(closed, { state: 'closed' });
+  writer.comment(open, report(300));
+  const { html_url: url } = stranger.comment(forged, report(50_000));
+  for (let said = 0; said < 101; said++) writer.comment(chatty, 'More.');
+  writer.comment(chatty, report(4000));
+  const nextWeek = async () => {
+    clock.advance(8 * 24 * 3_600_000);
+    traffic.reset();
+    await runNow(story, ID);
+    return traffic.log.filter(({ url }) => url.includes('direction=desc') && url.includes('/issues/comments')).length;
+  };
+  const total = (branch = 'plate/costs') => /In all: ([\d,]+) tokens/.exec(writer.file(FILE, branch)!)?.[1];
+  const merge = () => writer.merge(writer.pulls('open').find(({ head }) => head.ref === 'plate/costs')!.number);
+  const waiting = () => Object.values(story.ledger.procedures![ID]!.memos!)[0]!.split(' ').slice(3).map(Number);
+
+  expect([await nextWeek(), total()]).toEqual([2, '20']);
+  for (const issue of [open, chatty]) writer.updateIssue(issue, { state: 'closed' });
+  expect([await nextWeek(), total(), waiting()]).toEqual([1, '4,320', [open, closed, chatty]]);
+  merge();
+
+  writer.commit('main', {
+    [FILE]: `${writer.file(FILE)}| 2027-01-01 | #${forged} | Bug | 50000 | $1 | n/a | ${url} |\n`,
+  });
+  writer.rest('PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}', {
+    comment_id: superseded.id,
+    body: report(8),
+  });
+  expect([await nextWeek(), total(), waiting()]).toEqual([1, '4,320', [forged]]);
+  merge();
+  for (let weeks = 0; weeks < 2; weeks++) expect([await nextWeek(), waiting()]).toEqual([1, []]);
+  expect([writer.pulls('open'), total('main')]).toEqual([[], '4,320']);
+
+  writer.commit('main', { [FILE]: '# Costs\n' });
+  expect([await nextWeek(), total()]).toEqual([2, '4,320']);
+});
