@@ -1,19 +1,18 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Failure } from '../core/failure.js';
 import type { Owner } from '../core/ledger/ledger.js';
-import { GITHUB, givenUrls, hostOf, urlsAt } from '../core/remote.js';
-import { digest, quote } from '../core/text.js';
+import { hostOf } from '../core/remote.js';
+import { digest } from '../core/text.js';
 import { gitFolderOf } from '../git/clone.js';
 import { Mirror } from '../git/mirror.js';
-import { appTokens } from '../github/app-token.js';
 import { type Address, GitHub } from '../github/client.js';
 import type { Workflow } from '../github/runs.js';
 import { ResultFolders } from '../store/result-folders.js';
 import type { World as TickWorld } from '../tick/world.js';
+import { addressOf, type Credential, eventOf, signIn } from './access.js';
 import { cacheFolder, type Environment, type Kit, localKit } from './kit.js';
 import { findLogin } from './login.js';
 
@@ -31,29 +30,8 @@ export interface Connection extends Pick<World, 'say' | 'dryRun'> {
   folder: string;
   /** By default, that of someone's own machine. */
   kit?: Kit;
-  credential: string | { appId: string; appKey: string; minted: (token: string) => void };
-}
-
-function addressOf(env: Environment): Address {
-  const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(env.GITHUB_REPOSITORY ?? '') ?? [];
-  if (!owner || !repo) {
-    throw new Failure(
-      'input',
-      `GITHUB_REPOSITORY is ${env.GITHUB_REPOSITORY ? quote(env.GITHUB_REPOSITORY) : 'not set'}.`,
-      'Allowed: owner/name.',
-    );
-  }
-  return { owner, repo, ...(givenUrls(env) ?? urlsAt(GITHUB)) };
-}
-
-interface Payload {
-  inputs?: Record<string, unknown> | null;
-  repository?: { default_branch?: string };
-}
-
-/** The payload of the event that started this run. */
-export function eventOf({ GITHUB_EVENT_PATH: path }: Environment): Payload {
-  return path ? (JSON.parse(readFileSync(path, 'utf8')) as Payload) : {};
+  /** Or a client of that address which is already signed in. */
+  credential: Credential | GitHub;
 }
 
 /** The runner names the caller's workflow, even in a reusable one, and an event's payload has the default branch. */
@@ -67,18 +45,15 @@ function workflowOf(env: Environment): Workflow | undefined {
 /** Makes the world for this process. Nothing is read or written until it is used. */
 export function connect({ env, address = addressOf(env), kit = localKit(env), ...rest }: Connection): World {
   const { host, folder, credential, say, dryRun } = rest;
-  const token =
-    typeof credential === 'string'
-      ? (): Promise<string> => Promise.resolve(credential)
-      : appTokens(address, credential.appId, credential.appKey, credential.minted);
+  const github = credential instanceof GitHub ? credential : signIn(address, credential);
   const [run, attempt] =
     host === 'cli' ? [0, 0] : [Number(env.GITHUB_RUN_ID ?? 0), Number(env.GITHUB_RUN_ATTEMPT ?? 1)];
   return {
-    github: new GitHub(address, token),
+    github,
     mirror: new Mirror(
       join(folder, 'plate/mirror'),
       `${address.serverUrl}/${address.owner}/${address.repo}.git`,
-      token,
+      github.token,
       host === 'workflow' ? 'shallow' : 'whole',
     ),
     folders: new ResultFolders(join(folder, 'plate/results')),

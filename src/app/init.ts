@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { parseWtf } from '../core/config/config.js';
 import { explain, Failure } from '../core/failure.js';
-import { PROCEDURES_FOLDER } from '../core/procedures/catalog.js';
+import { PROCEDURES_FOLDER } from '../core/places.js';
 import type { Choices } from '../core/setup/plate-file.js';
 import type { Setup } from '../core/setup/setup.js';
 import { type Change, survey, WORKFLOW } from '../core/setup/survey.js';

@@ -1,14 +1,13 @@
 import { type Config, parseConfig } from '../core/config/config.js';
 import { Failure } from '../core/failure.js';
-import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
-import { AUTO_MERGE, MARKER_FILE } from '../core/merging/candidate.js';
-import { type ProcedureFile, PROCEDURES_FOLDER } from '../core/procedures/catalog.js';
+import type { ProcedureFile } from '../core/procedures/catalog.js';
 import type { Branch } from '../core/stack/branches.js';
 import type { Rules } from '../core/stack/pull.js';
 import { quote } from '../core/text.js';
 import type { GitHub } from './client.js';
-import { ACTOR, type Actor, allNodes, loginOf, type Page, PAGE_INFO } from './connections.js';
-import { type Rule, RULES } from './rules.js';
+import { type Actor, allNodes, loginOf, type Page } from './connections.js';
+import { askRepository, FEATURES, FILES, LABELLED, PULLS, RULED, TASKS, TRACES } from './repository-query.js';
+import type { Rule } from './rules.js';
 import { Sweep } from './sweep.js';
 
 export interface PullSummary {
@@ -95,28 +94,6 @@ interface Raw extends RawTarget {
   pulls: Page<RawPull>;
 }
 
-const TEXT = '{ ... on Blob { text isTruncated } }';
-const REF = 'prefix name target { oid ... on Commit { tree { oid } } }';
-const PULLS = `pullRequests(states: OPEN, first: 100, after: $after) {
-  ${PAGE_INFO} nodes { number author ${ACTOR} headRefName baseRefName isCrossRepository } }`;
-const LABELLED = `pullRequests(states: OPEN, labels: ["${AUTO_MERGE}"], first: 100, after: $after) { ${PAGE_INFO} nodes { number } }`;
-const TRACES = `refs(refPrefix: "refs/heads/trace/", first: 100, after: $after) { ${PAGE_INFO} nodes { ${REF} } }`;
-const TASKS = TRACES.replace('trace/', 'task/');
-const FEATURES = TRACES.replace('trace/', 'feature/');
-const RULED = `{ ${REF} ${RULES}
-  refUpdateRule { requiredApprovingReviewCount requiredStatusCheckContexts requiresSignatures } }`;
-const FILES = `{ ... on Tree { entries { name object ${TEXT} } } }`;
-const FIELDS = `
-  hasDiscussionsEnabled merge: mergeCommitAllowed squash: squashMergeAllowed rebase: rebaseMergeAllowed
-  branch: defaultBranchRef ${RULED}
-  plate: object(expression: "HEAD:.plate") ${TEXT}
-  wtf: object(expression: "HEAD:.wtf/config.json") ${TEXT}
-  marker: object(expression: "HEAD:${MARKER_FILE}") { oid } labelled: ${LABELLED}
-  workflows: object(expression: "HEAD:.github/workflows") ${FILES}
-  procedures: object(expression: "HEAD:${PROCEDURES_FOLDER}") ${FILES}
-  ledger: object(expression: "${LEDGER_REF}") { oid ... on Commit { file(path: "${LEDGER_FILE}") { object ${TEXT} } } }
-  traces: ${TRACES} tasks: ${TASKS} features: ${FEATURES} pulls: ${PULLS}`;
-
 function textOf(blob: Blob, name: string): string | undefined {
   if (!blob) return undefined;
   if (typeof blob.text === 'string' && !blob.isTruncated) return blob.text;
@@ -167,11 +144,7 @@ export async function aimedAt(github: GitHub, repository: Repository, name: stri
 }
 
 export async function readRepository(github: GitHub, sweep: Sweep = new Sweep(github)): Promise<Repository> {
-  const raw = await sweep.lead<Raw>({
-    fields: FIELDS,
-    strings: { after: null },
-    alongside: 'viewer { login } stackType: __type(name: "PullRequestStack") { name }',
-  });
+  const raw = await askRepository<Raw>(sweep);
   if (!raw.branch) throw new Failure('input', 'The repository has no commits.', 'Push one with a `.plate` file.');
   const policy = branchOf(raw.branch);
   const plate = textOf(raw.plate, '.plate');

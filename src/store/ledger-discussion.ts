@@ -1,5 +1,6 @@
 import { Failure } from '../core/failure.js';
-import { findLedgerBlock, inDoubt, LEDGER_REF, parseLedger } from '../core/ledger/format.js';
+import { findLedgerBlock, inDoubt, parseLedger } from '../core/ledger/format.js';
+import { LEDGER_REF } from '../core/places.js';
 import { emptyLedger, type Ledger } from '../core/ledger/ledger.js';
 import { markerKey } from '../core/markers.js';
 import { quote } from '../core/text.js';

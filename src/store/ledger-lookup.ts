@@ -1,4 +1,4 @@
-import { LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
+import { LEDGER_FILE, LEDGER_REF } from '../core/places.js';
 import { tryGit } from '../git/git.js';
 import type { Mirror } from '../git/mirror.js';
 import type { Repository } from '../github/repository.js';

@@ -1,6 +1,7 @@
 import { Failure } from '../core/failure.js';
 import { apply, type Entry } from '../core/ledger/entries.js';
-import { formatLedger, LEDGER_FILE, LEDGER_REF } from '../core/ledger/format.js';
+import { formatLedger } from '../core/ledger/format.js';
+import { LEDGER_FILE, LEDGER_REF } from '../core/places.js';
 import type { Ledger, Owner } from '../core/ledger/ledger.js';
 import { after, type Instant, MINUTE } from '../core/time.js';
 import { commitFile } from '../git/commits.js';

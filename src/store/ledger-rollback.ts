@@ -1,6 +1,7 @@
 import { Failure } from '../core/failure.js';
 import type { Entry } from '../core/ledger/entries.js';
-import { findLedgerBlock, inDoubt, LEDGER_REF, parseLedger } from '../core/ledger/format.js';
+import { findLedgerBlock, inDoubt, parseLedger } from '../core/ledger/format.js';
+import { LEDGER_REF } from '../core/places.js';
 import { type Ledger, total } from '../core/ledger/ledger.js';
 import type { Mirror } from '../git/mirror.js';
 import { readDiscussion } from '../github/discussions.js';

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import type { World } from '../../src/app/connect.js';
-import { LEDGER_FILE, LEDGER_REF, parseLedger } from '../../src/core/ledger/format.js';
+import { parseLedger } from '../../src/core/ledger/format.js';
+import { LEDGER_FILE, LEDGER_REF } from '../../src/core/places.js';
 import { emptyLedger } from '../../src/core/ledger/ledger.js';
 import { AUTO_MERGE } from '../../src/core/merging/candidate.js';
 import { VERIFY_STATUS } from '../../src/core/stack/pull.js';

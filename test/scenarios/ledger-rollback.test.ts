@@ -1,7 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { LEDGER_FILE, LEDGER_REF, parseLedger } from '../../src/core/ledger/format.js';
+import { parseLedger } from '../../src/core/ledger/format.js';
+import { LEDGER_FILE, LEDGER_REF } from '../../src/core/places.js';
 import { commitFile } from '../../src/git/commits.js';
 import { Mirror } from '../../src/git/mirror.js';
 import { EPIC } from './epics.js';

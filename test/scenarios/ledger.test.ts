@@ -1,7 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { LEDGER_FILE, LEDGER_REF, ledgerBlock } from '../../src/core/ledger/format.js';
+import { ledgerBlock } from '../../src/core/ledger/format.js';
+import { LEDGER_FILE, LEDGER_REF } from '../../src/core/places.js';
 import { emptyLedger } from '../../src/core/ledger/ledger.js';
 import { commitFile } from '../../src/git/commits.js';
 import { Mirror } from '../../src/git/mirror.js';

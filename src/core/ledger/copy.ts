@@ -1,4 +1,5 @@
-import { inDoubt, LEDGER_REF, ledgerBlock } from './format.js';
+import { inDoubt, ledgerBlock } from './format.js';
+import { LEDGER_REF } from '../places.js';
 import type { Item } from './item.js';
 import type { Ledger } from './ledger.js';
 

@@ -1,11 +1,9 @@
 import { explain, Failure } from '../failure.js';
+import { LEDGER_REF } from '../places.js';
 import { TOLERANCES } from '../risk/levels.js';
 import { reader } from '../schema.js';
 import { digest } from '../text.js';
 import { emptyLedger, type Ledger } from './ledger.js';
-
-export const LEDGER_REF = 'refs/plate/ledger';
-export const LEDGER_FILE = 'ledger.json';
 
 const BEGIN = '<!-- plate:ledger:begin -->';
 const END = '<!-- plate:ledger:end -->';

@@ -2,12 +2,12 @@ import type { FromSchema } from 'json-schema-to-ts';
 import { type Cadence, parseCadence } from '../cadence/cadence.js';
 import { parseFile } from '../config/files.js';
 import { explain, Failure } from '../failure.js';
+import { PROCEDURES_FOLDER } from '../places.js';
 import { fileReader } from '../schema.js';
 import { quote } from '../text.js';
 import { procedureSchema } from './schema.js';
 import { refuseBareStar, refuseCutText } from './slips.js';
 
-export const PROCEDURES_FOLDER = '.agentic/procedures';
 const MAX_FILES = 50;
 const MAX_CHARACTERS = 64_000;
 

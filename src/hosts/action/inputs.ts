@@ -1,5 +1,5 @@
 import { getInput } from '@actions/core';
-import { eventOf } from '../../app/connect.js';
+import { eventOf } from '../../app/access.js';
 import type { Inputs } from '../../app/requests.js';
 import type { Engine } from '../../core/config/config.js';
 import { parseAgent, parseChoice, parseIssueNumber } from '../../core/config/inputs.js';
