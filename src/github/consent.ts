@@ -66,12 +66,16 @@ async function pushersSince(
   return later.length === PAGE ? undefined : later.map(({ actor }) => actor?.login ?? 'ghost');
 }
 
-/** Whether a writer added the label, and only writers and the engine have changed what it merges since. */
+/**
+ * Whether a writer added the label, and only writers and the engine have changed what it merges since.
+ * Without `withPushes` it stops short of the request that says who has pushed.
+ */
 export async function readConsent(
   github: GitHub,
   { people, isOurs }: { people: People; isOurs: IsOurs },
   pull: OpenPull,
   timeline: Timeline,
+  withPushes: boolean = true,
 ): Promise<Consent> {
   const events = timeline.timelineItems.nodes;
   const offer = events.findLast(isOffer);
@@ -83,6 +87,7 @@ export async function readConsent(
     const did = type === 'BaseRefChangedEvent' ? 'retargeted' : type === 'ReopenedEvent' ? 'reopened' : undefined;
     if (did && !(await isOurs(loginOf(actor)))) return { is: 'outsider', by: loginOf(actor), did };
   }
+  if (!withPushes) return { is: 'unasked' };
   const pushers = await pushersSince(github, timeline, pull, Date.parse(offer.createdAt), since.some(isPush));
   if (!pushers) return { is: 'untraced', what: 'pushes' };
   for (const by of pushers) if (!(await isOurs(by))) return { is: 'outsider', by, did: 'pushed' };

@@ -1,5 +1,6 @@
 import { statedAutonomy } from '../core/config/config.js';
 import { AUTO_MERGE, type Candidate, isProcedureBranch, type Merging } from '../core/merging/candidate.js';
+import { turnsOnPushes } from '../core/merging/judge.js';
 import { labelTolerance } from '../core/merging/marker.js';
 import { remembered } from '../core/remember.js';
 import { allowsMerges } from '../core/risk/matrix.js';
@@ -100,7 +101,7 @@ export async function readMerging(
     if (!timeline || !base) continue;
     const consent =
       !isOwn && pull.labels.includes(AUTO_MERGE)
-        ? await once(reading, [pull.number, pull.head, timeline], () => readConsent(github, reading, pull, timeline))
+        ? await readConsent(github, reading, pull, timeline, false)
         : undefined;
     candidates.push({ pull, own: isOwn, consent, ejected: wasEjected(timeline), ...base });
   }
@@ -112,4 +113,21 @@ export async function readMerging(
     ({ branch }) => !repository.pulls.some((pull) => pull.branch === branch || pull.base === branch),
   );
   return { ...switchesIn(repository), candidates, spent };
+}
+
+/** The snapshot's `merging`, with who has pushed to each pull request whose fate turns on that. */
+export async function readPushes(reading: Reading, sweep: Sweep, snapshot: Snapshot): Promise<Snapshot['merging']> {
+  const { merging } = snapshot;
+  const candidates: Candidate[] = [];
+  for (const candidate of merging?.candidates ?? []) {
+    const { pull } = candidate;
+    const [timeline] = turnsOnPushes(snapshot, candidate) ? await sweep.read<Timeline>([timelineAsk(pull)]) : [];
+    const consent = timeline
+      ? await once(reading, [pull.number, pull.head, timeline], () =>
+          readConsent(reading.world.github, reading, pull, timeline),
+        )
+      : candidate.consent;
+    candidates.push({ ...candidate, consent });
+  }
+  return merging && { ...merging, candidates };
 }

@@ -22,7 +22,7 @@ import { readLedger } from '../store/ledger-discussion.js';
 import { withLedger } from '../store/ledger-lookup.js';
 import { hasGone, isSameProcess } from '../store/owners.js';
 import { readDrafting } from './drafting.js';
-import { expectedForMerging, readMerging } from './candidates.js';
+import { expectedForMerging, readMerging, readPushes } from './candidates.js';
 import { EpicReader } from './epics.js';
 import { readVouched } from './vouched.js';
 import type { World } from './world.js';
@@ -189,7 +189,11 @@ async function snapshotOf(reading: Reading, sweep: Sweep, repository: Repository
     bases: repository.pulls,
     answers: await readAnswers(world.mirror, ledger),
   };
-  return { ...snapshot, drafting: await readDrafting(reading, inspectionOf(reading, snapshot)) };
+  return {
+    ...snapshot,
+    merging: await readPushes(reading, sweep, snapshot),
+    drafting: await readDrafting(reading, inspectionOf(reading, snapshot)),
+  };
 }
 
 /** What tools and checks are lent. */

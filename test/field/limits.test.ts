@@ -63,10 +63,10 @@ it('Untrivial-ai/agent-orchestrator#1194: with 50 open pull requests, a rate lim
     .map(({ summary }) => summary);
   expect(made).toEqual([...new Set(made)]);
   expect(pulls.map((pull) => story.comments(pull).length)).toEqual(Array(50).fill(1));
-  // Each tick asks who pushed to each labelled pull request, and each refusal is looked for and posted once.
-  expect(traffic.counts.requests).toBeLessThan(2 * (50 + 20) + 2 * 50);
+  // Each refusal is looked for and posted once. Nobody asks who pushed to what cannot merge.
+  expect(traffic.counts.requests).toBeLessThan(2 * 20 + 2 * 50);
   await story.expectAtRest();
-  expect(traffic.counts.requests).toBeLessThan(50 + 20);
+  expect(traffic.counts.requests).toBeLessThan(20);
 });
 
 it('renovatebot/renovate#15850: with 500 Traces and a 1 MB log, bodies fit and keep their markers and state', async () => {

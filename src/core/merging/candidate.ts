@@ -8,6 +8,8 @@ export const MARKER_FILE = '.github/AUTONOMOUS_MODE';
 /** What the `auto-merge` label on a pull request is worth for its present head and base. */
 export type Consent =
   | { is: 'given' }
+  /** The label is a writer's. Who has pushed since takes a request, and is asked only when nothing else stands in the way. */
+  | { is: 'unasked' }
   /** GitHub does not say who added the label, or who has pushed since. */
   | { is: 'untraced'; what: 'label' | 'pushes' }
   | { is: 'outsider'; by: string; did: 'labelled' | 'pushed' | 'retargeted' | 'reopened' };

@@ -13,7 +13,7 @@ const DEEDS = {
 };
 
 function whyNoConsent({ pull, consent }: Candidate): Wait | undefined {
-  if (consent?.is === 'given') return undefined;
+  if (consent?.is === 'given' || consent?.is === 'unasked') return undefined;
   if (consent?.is !== 'outsider' && consent?.what !== 'pushes')
     return askPerson(pull.number, 'its recent timeline does not show who added `auto-merge`', `${RELABEL}.`);
   // An approval names a commit, so it says what the label cannot.

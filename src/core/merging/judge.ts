@@ -70,16 +70,34 @@ function withCiOnly({ pull, workflows }: Candidate): OpenPull {
   return { ...pull, ci: pull.ci && runs && { ...pull.ci, runs } };
 }
 
-/** Merges a candidate's head, or says why not. Its base is its final target, whichever branch that is. */
-export function judge(snapshot: Snapshot, candidate: Candidate): Move {
-  const { pull, rules, workflows } = candidate;
-  const aimed = { ...snapshot, rules, workflows, target: { ...snapshot.target, name: pull.base } };
+/** A candidate's base is its final target, whichever branch that is. */
+function aimedBy(snapshot: Snapshot, { pull, rules, workflows }: Candidate): Snapshot {
+  return { ...snapshot, rules, workflows, target: { ...snapshot.target, name: pull.base } };
+}
+
+function whyHeld(snapshot: Snapshot, candidate: Candidate): Wait | undefined {
+  const [{ pull }, aimed] = [candidate, aimedBy(snapshot, candidate)];
   return (
     (pull.queue === 'entered' ? undefined : whyForbidden(snapshot, candidate)) ??
     whyNotReady(snapshot, candidate) ??
     whyNotReviewed(aimed, pull.number, pull) ??
     whyNotGreen(aimed, pull.number, withCiOnly(candidate), true) ??
-    whyUnverified(snapshot, pull) ??
-    merge(aimed, pull.number, pull)
+    whyUnverified(snapshot, pull)
+  );
+}
+
+/** Whether merging it, or leaving it in the merge queue, now turns on who has pushed since it was labelled. */
+export function turnsOnPushes(snapshot: Snapshot, candidate: Candidate): boolean {
+  return candidate.consent?.is === 'unasked' && (candidate.pull.queue === 'entered' || !whyHeld(snapshot, candidate));
+}
+
+/** Merges a candidate's head, or says why not. */
+export function judge(snapshot: Snapshot, candidate: Candidate): Move {
+  const { pull, consent } = candidate;
+  return (
+    whyHeld(snapshot, candidate) ??
+    (consent?.is === 'unasked'
+      ? waitFor('soon', pull.number, 'who has pushed to it is yet to be checked')
+      : merge(aimedBy(snapshot, candidate), pull.number, pull))
   );
 }

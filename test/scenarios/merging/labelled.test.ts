@@ -72,9 +72,11 @@ describe('a pull request labelled `auto-merge`', () => {
     const head = writer.commit('grown', { 'src/more.mjs': '' });
     await story.tick();
     expect(story.waits).toContain('`build` has not reported');
+    const asked = () => story.github.traffic.log.filter(({ summary }) => summary.endsWith('/activity')).length;
+    expect(asked()).toBe(0);
     writer.setStatus(head, 'build');
     await story.tick();
-    expect(merged(story)).toEqual(['grown']);
+    expect([merged(story), asked()]).toEqual([['grown'], 1]);
   });
 
   it('needs an approval of its head where GitHub will not say who pushed', async () => {
