@@ -111,7 +111,7 @@ jobs:
           || vars.PLATE_WAKE_ON_ANY_CI != 'false' && github.event.state == 'success' && github.event.branches[0]
           && !contains(github.event.branches.*.name, github.event.repository.default_branch)))
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 90 # it may wait an hour for GitHub's rate limit
     # A newcomer displaces the pending tick, which is harmless unless that one carries inputs.
     # Those get a group of their own; the ledger's lease still orders them.
     concurrency:

@@ -4,7 +4,7 @@ import { restEndpointMethods } from '@octokit/plugin-rest-endpoint-methods';
 import { retry } from '@octokit/plugin-retry';
 import { explain, Failure, type FailureKind } from '../core/failure.js';
 import { quote } from '../core/text.js';
-import { after, MINUTE, SECOND } from '../core/time.js';
+import { after, type Instant, MINUTE, SECOND } from '../core/time.js';
 import { fetchFor } from './proxy.js';
 
 const Octokit = Core.plugin(restEndpointMethods, paginateRest, retry);
@@ -47,7 +47,7 @@ const TOO_QUICK = 'was submitted too quickly';
 
 type Headers = Record<string, string | number | undefined>;
 
-/** A secondary rate limit, which passes after `pause` milliseconds. The hourly one is a plain failure. */
+/** A secondary rate limit, which passes after `pause` milliseconds. */
 export class Throttled extends Failure {
   constructor(
     readonly pause: number,
@@ -58,12 +58,23 @@ export class Throttled extends Failure {
   }
 }
 
+/** The hourly rate limit, which is lifted at `reset`. */
+export class Exhausted extends Failure {
+  constructor(
+    readonly reset: Instant,
+    message: string,
+  ) {
+    super('unavailable', message, `Nothing is lost; run again after ${reset}.`);
+  }
+}
+
 function rateLimited(headers: Headers): Failure {
   const reset = headers['x-ratelimit-remaining'] === '0' && headers['x-ratelimit-reset'];
   const seconds = Number(headers['retry-after']) || 60;
-  const when = reset ? `after ${after('1970-01-01', Number(reset) * SECOND)}` : `in ${seconds} seconds`;
-  const [message, fix] = ["GitHub's rate limit has been reached.", `Nothing is lost; run again ${when}.`];
-  return reset ? new Failure('unavailable', message, fix) : new Throttled(seconds * SECOND, message, fix);
+  const message = "GitHub's rate limit has been reached.";
+  return reset
+    ? new Exhausted(after('1970-01-01', Number(reset) * SECOND), message)
+    : new Throttled(seconds * SECOND, message, `Nothing is lost; run again in ${seconds} seconds.`);
 }
 
 /** Only a fine-grained token is refused in these words, and GitHub offers it no `checks` permission. */

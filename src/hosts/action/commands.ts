@@ -26,6 +26,10 @@ const upload: Upload = async (name, files, folder, retentionDays) => {
   await group(`Uploading ${name}`, () => artifacts.uploadArtifact(name, files, folder, { retentionDays }));
 };
 
+function warn(error: unknown): void {
+  warning(explain(error));
+}
+
 function setStatus(report: Status, change: Change): void {
   for (const [name, value] of Object.entries({ ...outputsOf(report, change), report })) setOutput(name, value);
 }
@@ -39,10 +43,7 @@ async function conclude(world: World, ticked: Ticked): Promise<void> {
   if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(tickSummary(ticked, world.dryRun)).write();
   await showRuns(ticked.runs, world.say, upload);
   // The schedule still comes, so a run that cannot be started fails nothing that is under way.
-  if (ticked.again)
-    await wake(world).catch((error: unknown) => {
-      warning(explain(error));
-    });
+  if (ticked.again) await wake(world).catch(warn);
 }
 
 function workspace(): string {
@@ -69,7 +70,10 @@ async function iterateHere(world: World, goal: ActionInputs['goal'], order: stri
 async function perform(world: World, { command, run, order, goal }: ActionInputs): Promise<void> {
   switch (command) {
     case 'tick': {
-      const ticked = await tick(world, { ...run, reach: 'admit' });
+      const ticked = await tick(world, { ...run, reach: 'admit' }).catch(async (error: unknown) => {
+        await (await import('../../app/come-back.js')).comeBack(world, run, error).catch(warn);
+        throw error;
+      });
       sayWaits(world, ticked, undefined, true);
       return conclude(world, ticked);
     }
