@@ -1,8 +1,13 @@
 import { CommanderError } from 'commander';
+import { enableCompileCache } from 'node:module';
+import { cacheFolder } from '../../app/kit.js';
 import { explain, Failure } from '../../core/failure.js';
 import { EXIT } from './exit.js';
 import { program } from './program.js';
 import { respell } from './spellings.js';
+
+// Node's default is the shared temporary folder, where others could plant code.
+enableCompileCache(cacheFolder(process.env, 'compiled'));
 
 const args = process.argv.slice(2);
 
