@@ -68,8 +68,8 @@ export class Bounds {
         .slice(start)
         .reduce<number>((sum, item, at) => sum + mostTokens(JSON.stringify(item)) + (surcharges[start + at] ?? 0), 0);
 
-    const earlier = this.counted.find((each) => each.settings === settings && continues(items, each.items));
-    const input = earlier ? earlier.tokens + tokensFrom(shared(items, earlier.items)) : settingsTokens + tokensFrom(0);
+    const earlier = this.continued(settings, items);
+    const input = earlier ? earlier.tokens + tokensFrom(earlier.shared) : settingsTokens + tokensFrom(0);
     return {
       ...ask,
       input: input + PREAMBLE_TOKENS,
@@ -82,14 +82,18 @@ export class Bounds {
       },
     };
   }
+
+  /** The last item may differ, because a client rewrites it as it moves its cache marker on. */
+  private continued(settings: string, items: unknown[]): { tokens: number; shared: number } | undefined {
+    for (const earlier of this.counted) {
+      const length = earlier.settings === settings ? shared(items, earlier.items) : 0;
+      if (length >= Math.max(1, earlier.items.length - 1)) return { tokens: earlier.tokens, shared: length };
+    }
+    return undefined;
+  }
 }
 
 function shared(items: unknown[], earlier: unknown[]): number {
   const difference = earlier.findIndex((item, at) => !same(item, items[at]));
   return difference === -1 ? earlier.length : difference;
-}
-
-/** The last item may differ, because a client rewrites it as it moves its cache marker on. */
-function continues(items: unknown[], earlier: unknown[]): boolean {
-  return shared(items, earlier) >= Math.max(1, earlier.length - 1);
 }

@@ -26,6 +26,8 @@ export function tariffOf(model: string, providerUrl: string, prices: Record<stri
   const timestamp = new Date();
   const found = calcPrice({}, model, { providerApiUrl: providerUrl, timestamp }) ?? calcPrice({}, model, { timestamp });
   if (!found) return { known: false, usd: flat(FALLBACK_PRICE) };
+  // Each price would otherwise check and search the provider's whole list again.
+  const provider = { ...found.provider, models: [found.model] };
   return {
     known: true,
     usd(used) {
@@ -36,9 +38,7 @@ export function tariffOf(model: string, providerUrl: string, prices: Record<stri
         cache_write_1h_tokens: Math.min(used.cacheWriteHour ?? 0, used.cacheWrite),
         output_tokens: used.output,
       };
-      return (
-        calcPrice(usage, model, { provider: found.provider, timestamp })?.total_price ?? flat(FALLBACK_PRICE)(used)
-      );
+      return calcPrice(usage, model, { provider, timestamp })?.total_price ?? flat(FALLBACK_PRICE)(used);
     },
   };
 }
