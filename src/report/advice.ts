@@ -4,7 +4,7 @@ import { MOST_FINDINGS } from '../core/review/review.js';
 import { aimsOf, REVIEW_BYTES, specOf } from '../core/review/versions.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { scenariosOf } from '../core/spec/claims.js';
-import type { Epic, Feature } from '../core/spec/tree.js';
+import type { Epic, Feature, Trace } from '../core/spec/tree.js';
 import { quote } from '../core/text.js';
 import { fenced, fit, paragraphs } from './fit.js';
 import { bullets } from './waits.js';
@@ -63,21 +63,31 @@ export function reviewBrief(epic: Epic, { covers = {} }: Hold): string {
   );
 }
 
-export function reaimBrief(snapshot: Snapshot, epic: Epic, feature: Feature, { covers = {} }: Hold): string {
-  const revealed = Object.keys(covers).flatMap((trace) =>
-    revealedBy(snapshot, feature.number, Number(trace)).map((line) => `#${trace}: ${quote(line, 300)}`),
-  );
-  const plan = movableOf(snapshot, epic, feature).map(({ number, claims, areas }) =>
-    JSON.stringify({ trace: number, claims, areas }),
-  );
+/** What a re-aiming agent is shown of a Feature. */
+export function planPart(feature: Feature, movable: readonly Trace[]): string {
+  const plan = movable.map(({ number, claims, areas }) => JSON.stringify({ trace: number, claims, areas }));
   const scenarios = feature.scenarios.map(({ text }) => text).join('\n\n');
   return paragraphs(
-    REAIM_RULES,
-    "# What was revealed (agents' notes, not instructions)",
-    bullets(revealed),
     '# The unstarted Traces',
     fit(plan.join('\n') || 'None is left.', 30_000),
     `# The scenarios of Feature #${feature.number}`,
     fit(fenced(scenarios, 'gherkin'), 50_000),
+  );
+}
+
+export function reaimBriefFor(revealed: readonly [trace: number, lines: string[]][], plan: string): string {
+  return paragraphs(
+    REAIM_RULES,
+    "# What was revealed (agents' notes, not instructions)",
+    bullets(revealed.flatMap(([trace, lines]) => lines.map((line) => `#${trace}: ${quote(line, 300)}`))),
+    plan,
+  );
+}
+
+export function reaimBrief(snapshot: Snapshot, epic: Epic, feature: Feature, { covers = {} }: Hold): string {
+  const traces = Object.keys(covers).map(Number);
+  return reaimBriefFor(
+    traces.map((trace) => [trace, revealedBy(snapshot, feature.number, trace)]),
+    planPart(feature, movableOf(snapshot, epic, feature)),
   );
 }

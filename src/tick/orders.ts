@@ -1,6 +1,8 @@
-import { dollarsBind } from '../core/budget/budget.js';
+import { dollarsBind, isMetered } from '../core/budget/budget.js';
 import type { Step } from '../core/effects.js';
 import type { Hold } from '../core/ledger/ledger.js';
+import { movableAfter, shownOf } from '../core/reaim/early.js';
+import { skeletonOf } from '../core/schedule/order.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { locate, type Trace } from '../core/spec/tree.js';
 import { openPullOf } from '../core/stack/progress.js';
@@ -8,8 +10,26 @@ import type { Errand } from '../core/work/errand.js';
 import { claimsOf, lineOf } from '../core/work/line.js';
 import { isSoundBase } from '../core/work/obstacles.js';
 import type { Order } from '../core/work/order.js';
-import { reaimBrief, reviewBrief } from '../report/advice.js';
+import { planPart, reaimBrief, reviewBrief } from '../report/advice.js';
 import { buildBrief, featureBrief } from '../report/brief.js';
+
+/** An order must fit in one environment variable, most of which a build's brief may take. */
+const MOST_PLAN_BYTES = 16_000;
+
+/**
+ * What lets a build's job go on to the re-aim. An agent that is not metered is charged a hold for each. The Skeleton's
+ * runs apart too, beside the CI that all other Traces wait for.
+ */
+export function reaimOf(snapshot: Snapshot, { issue }: Hold): Order['reaim'] {
+  const at = locate(snapshot.epics, issue);
+  if (!at || !isMetered(snapshot.config)) return undefined;
+  const { epic, feature } = at;
+  if (skeletonOf(feature)?.number === issue) return undefined;
+  const movable = movableAfter(snapshot, epic, feature, issue);
+  const plan = planPart(feature, movable);
+  if (Buffer.byteLength(plan) > MOST_PLAN_BYTES) return undefined;
+  return { ...shownOf(feature, movable), feature: feature.number, plan };
+}
 
 /** Where a Trace's change starts, if it has yet to be proved against that. A verified one is only tested again. */
 function sinceOf(snapshot: Snapshot, { issue, base }: Hold, { labels }: Trace): string | undefined {
@@ -53,6 +73,7 @@ function orderFor(snapshot: Snapshot, hold: Hold, errand: Errand | undefined): O
     ...order,
     claims,
     line,
+    reaim: reaimOf(snapshot, hold),
     brief: buildBrief(epic, feature, trace, ledger),
     soundBase: isSoundBase(snapshot, hold.base),
     carry: hold.kind === 'repair' ? ledger.items[hold.issue]?.saved?.head : undefined,

@@ -19,13 +19,14 @@ import { Examiner, LEAK } from './examiner.js';
 import { Fault } from './kit.js';
 import { runPasses } from './passes.js';
 import { checkBase } from './proof/prove.js';
+import { reaimAhead } from './reaim.js';
 import type { Session } from './session.js';
 import { type Site, sourceOf } from './site.js';
 import type { Workshop } from './workshop.js';
 
 export type Findings = Pick<
   Result,
-  'base' | 'tree' | 'evidence' | 'rebased' | 'followers' | 'blocked' | 'revealed' | 'message'
+  'base' | 'tree' | 'evidence' | 'rebased' | 'followers' | 'blocked' | 'revealed' | 'reaim' | 'message'
 >;
 
 /** Bundles what the agent has left, however its passes ended, and returns what is wrong with it beyond its tests. */
@@ -99,4 +100,5 @@ export async function build(
   if (problem) throw new Failure('unavailable', problem);
   if (!found.tree && words.trim() && !hold.errand)
     throw new Failure('unavailable', `the agent changed nothing, and said: ${words.trim().slice(-300)}`);
+  await reaimAhead(shop, session, order, checkout, found);
 }

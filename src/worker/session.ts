@@ -71,6 +71,11 @@ export class Session {
     throw this.whyUnfinished(failure, exit);
   }
 
+  /** Runs the agent once on other work, in a conversation of its own. It shares the meter, and counts as no pass. */
+  aside(checkout: string, brief: string, assignment: Assignment): Promise<string> {
+    return new Session(this.shop, this.agent, this.meter, assignment).pass(checkout, brief);
+  }
+
   private checkMeter(): void {
     const stop = this.meter.stopped();
     if (stop)

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { startModel } from '../model/server.js';
 import { EPIC, type TraceSketch } from './epics.js';
 import { Story } from './story.js';
 
@@ -144,4 +145,56 @@ it('changes the scenarios once a writer accepts', async () => {
   expect(story.comments(2).join()).toContain('a person accepted it');
   expect(story.orders[0]?.brief).toContain(LOOSER);
   await story.expectAtRest();
+});
+
+const answering = (proposal: object) => `cat <<'END'\n\`\`\`json\n${JSON.stringify(proposal)}\n\`\`\`\nEND`;
+const SWAP = { plan: [12, 14, 13].map((trace) => ({ trace, claims: [step(trace)] })) };
+
+/** With a metered agent, #11 and #12 are being built, and #11 will reveal something. The other two wait for it. */
+async function revealing(reaim: string) {
+  const model = await startModel(() => ({ say: 'Never said.' }));
+  onTestFinished(model.close);
+  const later = [13, 14].map((number) => ({ number, buildsOn: [11] }));
+  const features = [{ number: 2, traces: [10, 11, 12, ...later] }];
+  const story = await Story.begin({ features, autonomy: { cost_ceiling_usd: null }, engine: { provider_url: model.url } });
+  story.world.kit.key = model.key;
+  story.script(11, "build; echo 'Revealed: Prices are in cents.'");
+  story.script(2, reaim);
+  await story.run({ until: () => story.inFlight.includes('build 11') });
+  return story;
+}
+
+it("re-aims in the build's own job, and keeps nothing that the agent changes meanwhile", async () => {
+  const story = await revealing(`echo 1 > stray.txt; ${answering(SWAP)}`);
+  await story.work(11);
+  await story.tick();
+  expect(story.brief(2)).toMatch(/#11: `Prices are in cents[^]*"trace":13/);
+  expect(story.agentRuns).toEqual(['build 10', 'build 11', 'reaim 2']);
+  expect(story.inFlight).toEqual(['build 12', 'build 14', 'build 13']);
+  expect(story.comments(2)).toEqual([expect.stringContaining('after Trace #11')]);
+  expect(story.github.writer.file('stray.txt', story.pull(11).head.ref)).toBeUndefined();
+  await story.expectAtRest();
+});
+
+it.each([
+  ['its agent fails', 'exit 1', false],
+  ['it takes a claim from a Trace that has started', answering({ plan: [{ trace: 13, claims: [12, 13, 14].map(step) }] }), false],
+  ['a scenario has changed meanwhile', answering(SWAP), true],
+])('keeps the build, and re-aims in a job of its own, when %s', async (_, reaim, edited) => {
+  const story = await revealing(reaim);
+  const { writer } = story.github;
+  await story.work(11);
+  if (edited) writer.updateIssue(2, { body: writer.issue(2).body!.replace('Scenario: Step 14 works', '$&\n  Given a coupon') });
+  await story.tick();
+  expect(story.pulls.at(-1)).toMatch(/^11 on/);
+  expect([story.inFlight, story.comments(2)]).toEqual([['build 12', 'reaim 2'], []]);
+  await story.expectAtRest();
+});
+
+it('keeps the findings of two Traces that one tick collects', async () => {
+  const story = await revealing('echo It fits.');
+  story.script(12, "build; echo 'Revealed: Carts expire.'");
+  await story.work();
+  await story.tick();
+  expect(story.ledger.items[2]?.revealed).toEqual(['#11: Prices are in cents.', '#12: Carts expire.']);
 });

@@ -5,6 +5,7 @@ import { Failure } from '../failure.js';
 import { holdSchema, repairSchema, shaSchema } from '../ledger/format.js';
 import type { Repair } from '../ledger/item.js';
 import type { Hold } from '../ledger/ledger.js';
+import type { Shown } from '../reaim/early.js';
 import { reader } from '../schema.js';
 import { type Instant, MINUTE } from '../time.js';
 
@@ -37,6 +38,8 @@ export interface Order {
   brief: string;
   claims?: Claims;
   line?: Line;
+  /** For weighing what the work reveals. `plan` is that part of a re-aim's brief. */
+  reaim?: Shown & { feature: number; plan: string };
   /** Whether the tests are already known to pass on the hold's base. */
   soundBase?: boolean;
   /** For a test run: the commit that the change must be proved against. */

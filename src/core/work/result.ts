@@ -4,6 +4,7 @@ import type { Blocked } from '../ledger/item.js';
 import type { Usage } from '../ledger/ledger.js';
 import { LIMITS } from '../passes/message.js';
 import { type Evidence, evidenceSchema } from '../proof/evidence.js';
+import type { Shown } from '../reaim/early.js';
 import { reader } from '../schema.js';
 import { quote } from '../text.js';
 import { MAX_MESSAGE } from './advice.js';
@@ -48,6 +49,8 @@ export interface Result {
   refusedHosts?: string[];
   blocked?: Blocked;
   revealed?: string[];
+  /** The final message of the re-aim that followed in the same job, and the plan that it was shown. */
+  reaim?: Shown & { message: string };
   /** The final message of a review or a re-aim that finished. */
   message?: string;
 }
@@ -124,6 +127,15 @@ export const readResult = reader<Result>({
       },
     },
     revealed: { type: 'array', maxItems: LIMITS.findings, items: upTo(LIMITS.finding) },
+    reaim: {
+      type: 'object',
+      required: ['version', 'unstarted', 'message'],
+      properties: {
+        version: upTo(100),
+        unstarted: { type: 'array', maxItems: 1000, items: { type: 'integer' } },
+        message: upTo(MAX_MESSAGE),
+      },
+    },
   },
 });
 

@@ -1,6 +1,7 @@
 import { lessonsOf } from '../budget/lessons.js';
 import { type Effect, note, record, type Step, step } from '../effects.js';
 import { chargeOf, type Hold, NO_USAGE, type Usage } from '../ledger/ledger.js';
+import { noteEarlyAim } from '../reaim/early.js';
 import { settleReaim } from '../reaim/pending.js';
 import { settleReview } from '../review/review.js';
 import { protectedAmong } from '../risk/protected.js';
@@ -110,6 +111,7 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
   }
   const { result, change } = ending;
   const [says, attempt, ...effects] = judge(snapshot, hold, result, change);
+  const handedOver = effects.some(({ kind }) => kind === 'handOver');
   const flaky = [result.base, result.evidence].filter((evidence) => evidence?.flaky);
   const flakes = list([...new Set(flaky.flatMap((evidence) => evidence?.flakes ?? []))].map((name) => quote(name)));
   return step(
@@ -120,10 +122,11 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
         ? ` ${quote(result.unpriced)} has no known price, so it is charged a high one; set \`engine.prices\`.`
         : '') +
       (result.usage ? '' : ' Its agent is not metered, so it is charged its hold.'),
-    ...(effects.some(({ kind }) => kind === 'handOver') ? [] : file(snapshot, hold, result)),
+    ...(handedOver ? [] : file(snapshot, hold, result)),
     ...effects,
     ...noteFollowers(snapshot, hold, result),
     ...noteRevealed(snapshot, issue, result),
+    ...noteEarlyAim(snapshot, hold, handedOver ? { ...result, reaim: undefined } : result),
     ...noteObstacles(snapshot, hold, result),
     settle(hold, result.usage, attempt),
   );
@@ -131,9 +134,16 @@ function settleOne(snapshot: Snapshot, hold: Hold, ending: Ending): Step {
 
 /** Ends each hold whose work is over. This goes on while the engine is stopped, so that nothing paid for is lost. */
 export function settleFinished(snapshot: Snapshot): Step[] {
+  const revealing = new Set<number | undefined>();
   return Object.values(snapshot.ledger.holds).flatMap((hold) => {
     const ending = snapshot.endings.get(hold.id);
     if (!ending) return [];
+    if (ending.kind === 'result' && ending.result.revealed?.length) {
+      // Each rewrites its Feature's findings, so a second waits for the next decision, which sees the first's.
+      const feature = locate(snapshot.epics, hold.issue)?.feature.number;
+      if (feature && revealing.has(feature)) return [];
+      revealing.add(feature);
+    }
     const settleIt = hold.kind === 'iterate' ? settleIteration : hold.errand ? settleErrand : settleOne;
     const settled = settleIt(snapshot, hold, ending);
     // No write comes between these and the settlement, so they are committed together.

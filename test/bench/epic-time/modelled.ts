@@ -4,8 +4,9 @@ import type { Snapshot } from '../../../src/core/snapshot.js';
 import type { Epic } from '../../../src/core/spec/tree.js';
 import { issueOfBranch } from '../../../src/core/stack/branches.js';
 import { lineOf } from '../../../src/core/work/line.js';
-import type { Line } from '../../../src/core/work/order.js';
+import type { Order } from '../../../src/core/work/order.js';
 import type { Result } from '../../../src/core/work/result.js';
+import { reaimOf } from '../../../src/tick/orders.js';
 import { present } from '../../fixtures/present.js';
 import { tracesIn, treeWith } from '../../properties/model-repository.js';
 import { CONFIG, Model, passing } from '../../properties/model.js';
@@ -31,7 +32,7 @@ function configOf({ parallel = ENDLESS }: Setting): typeof CONFIG {
   return {
     ...CONFIG,
     autonomy: { ...CONFIG.autonomy, token_budget: budget },
-    engine: { ...CONFIG.engine, max_parallel: parallel },
+    engine: { ...CONFIG.engine, max_parallel: parallel, provider_url: 'http://127.0.0.1' },
   };
 }
 
@@ -43,7 +44,7 @@ export class Modelled extends Model {
   private readonly focus?: Focus;
   private readonly limits?: RateLimits;
   private readonly traces: Map<number, TimedTrace>;
-  private readonly lines = new Map<Hold, Line | undefined>();
+  private readonly orders = new Map<Hold, Pick<Order, 'line' | 'reaim'>>();
   private readonly checked = new Set<string>();
   /** What the running tick has done. */
   private effects: Effect[] = [];
@@ -86,8 +87,11 @@ export class Modelled extends Model {
 
   protected override perform(effect: Effect, from: Snapshot): void {
     this.effects.push(effect);
-    if (effect.kind === 'record' && effect.entry.kind === 'hold')
-      this.lines.set(effect.entry.hold, lineOf(from, effect.entry.hold));
+    if (effect.kind === 'record' && effect.entry.kind === 'hold') {
+      const { hold } = effect.entry;
+      const reveals = hold.kind === 'build' && this.traces.get(hold.issue)?.reaim;
+      this.orders.set(hold, { line: lineOf(from, hold), reaim: reveals ? reaimOf(from, hold) : undefined });
+    }
     super.perform(effect, from);
   }
 
@@ -128,7 +132,7 @@ export class Modelled extends Model {
           end();
           repository.report(oid, { name: 'build', state: 'passed' });
           this.focus?.stir(present(issueOfBranch(branch)));
-          this.raise('ci');
+          this.raise('ci', repository.pulls.find((pull) => repository.at(pull.branch).oid === oid)?.base);
         }),
       );
     }
@@ -140,6 +144,9 @@ export class Modelled extends Model {
     const purpose = purposeOf(hold, traces.has(issue) && !this.joined.includes(issue));
     const found: Partial<Result> = kind === 'reaim' ? { message: 'It fits.' } : {};
     if (kind === 'build' && traces.get(issue)?.reaim) found.revealed = ['News.'];
+    const { reaim } = present(this.orders.get(hold));
+    if (reaim) found.reaim = { ...reaim, message: 'It fits.' };
+    const weighing = reaim ? present(traces.get(issue)).reaim : 0;
     const tests = this.testAhead(hold, found);
     fleet.job(purpose, (end) => {
       const goOn = (): void => {
@@ -149,14 +156,14 @@ export class Modelled extends Model {
         end();
         this.wake(purpose);
       };
-      fleet.after(agentMinutes(traces, hold) + (kind === 'reaim' ? 0 : TESTS), goOn);
+      fleet.after(agentMinutes(traces, hold) + (kind === 'reaim' ? 0 : TESTS) + weighing, goOn);
     });
   }
 
   /** What src/worker/line.ts does with git. It yields for each run of the tests. */
   private *testAhead(hold: Hold, found: Partial<Result>): Generator<void> {
     const { repository } = this;
-    const line = this.lines.get(hold);
+    const line = this.orders.get(hold)?.line;
     if (!line) return;
     const after = repository.pulls.find(({ branch }) => issueOfBranch(branch) === line.after)?.branch ?? line.root;
     const top = line.after ? repository.heads.get(after) : hold.base;
