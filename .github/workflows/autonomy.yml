@@ -83,11 +83,16 @@ permissions: {}
 jobs:
   tick:
     # Skips events that cannot change anything, and those that run from a pull request's ref. CI's events carry no
-    # labels, so outside our own branches any pull request's CI counts, but only when it passes.
+    # labels, so outside our own branches any pull request's CI counts, but only when it passes. A Trace that stands
+    # on another cannot merge yet, so its first pass is left for the tick that follows the merge below it.
     if: >-
       !startsWith(github.event_name, 'pull_request')
       && (github.event_name != 'issue_comment'
         || contains(github.event.comment.body, '/plate') && !startsWith(github.event.comment.body, '<!-- plate:'))
+      && !(github.event.workflow_run.conclusion == 'success' && github.event.workflow_run.run_attempt == 1
+        && startsWith(github.event.workflow_run.head_branch, 'trace/')
+        && startsWith(github.event.workflow_run.pull_requests[0].base.ref, 'trace/')
+        && !github.event.workflow_run.pull_requests[1])
       && (github.event_name != 'workflow_run'
         || startsWith(github.event.workflow_run.head_branch, 'trace/')
         || startsWith(github.event.workflow_run.head_branch, 'feature/')
@@ -175,10 +180,11 @@ jobs:
 
   wake:
     # A fork's token cannot dispatch. Of labels only the knob's matter, and not the risk that the engine shows on its own.
-    # Nor does the App's own merge into a feature branch: the tick that made it went on from there.
+    # Nor does the App's own merge: the tick that made it went on from there. A merge queue's may bear the App's name
+    # too, so the engine labels what it queues.
     if: >-
       startsWith(github.event_name, 'pull_request')
-      && !(github.event.action == 'closed' && startsWith(github.event.pull_request.base.ref, 'feature/')
+      && !(github.event.action == 'closed' && !contains(github.event.pull_request.labels.*.name, 'plate:queued')
         && github.event.sender.type == 'Bot' && github.event.sender.login == github.event.pull_request.user.login)
       && github.event.pull_request.head.repo.full_name == github.repository
       && (github.event.label.name == 'auto-merge'

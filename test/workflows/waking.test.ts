@@ -25,17 +25,31 @@ const pull = (action: string, ref: string, labels: string[], label?: string, sen
   pull_request: { head: { ref, repo: { full_name: from } }, labels: labels.map((name) => ({ name })) },
 });
 
-const merged = (base: string, login: string, type: string) => {
-  const event = pull('closed', 'trace/10-cart', []);
+const merged = (base: string, login: string, type: string, labels: string[] = []) => {
+  const event = pull('closed', 'trace/10-cart', labels);
   const user = { login: type === 'Bot' ? 'plate[bot]' : login };
   return { ...event, sender: { login, type }, pull_request: { ...event.pull_request, user, base: { ref: base } } };
 };
 
-it("wakes after every merge of ours but the App's own into a feature branch", () => {
+it("wakes after every merge of ours but those that the App makes itself", () => {
   expect(started('pull_request', merged('feature/2-cart', 'plate[bot]', 'Bot'))).toEqual([]);
-  expect(started('pull_request', merged('main', 'plate[bot]', 'Bot'))).toEqual(['wake']);
+  expect(started('pull_request', merged('main', 'plate[bot]', 'Bot'))).toEqual([]);
+  expect(started('pull_request', merged('main', 'plate[bot]', 'Bot', ['plate:queued']))).toEqual(['wake']);
   expect(started('pull_request', merged('feature/2-cart', 'other[bot]', 'Bot'))).toEqual(['wake']);
   expect(started('pull_request', merged('feature/2-cart', 'holder-of-the-token', 'User'))).toEqual(['wake']);
+});
+
+it('ticks after CI on a Trace, but not for its first pass while it stands on another', () => {
+  const after = (conclusion: string, run_attempt: number, ...bases: string[]) => {
+    const pull_requests = bases.map((ref) => ({ base: { ref } }));
+    return started('workflow_run', { workflow_run: { head_branch: 'trace/11-pay', conclusion, run_attempt, pull_requests } });
+  };
+  expect(after('success', 1, 'trace/10-cart')).toEqual([]);
+  expect(after('failure', 1, 'trace/10-cart')).toEqual(['tick']);
+  expect(after('success', 2, 'trace/10-cart')).toEqual(['tick']);
+  expect(after('success', 1, 'feature/2-cart')).toEqual(['tick']);
+  expect(after('success', 1, 'trace/10-cart', 'main')).toEqual(['tick']);
+  expect(after('success', 1)).toEqual(['tick']);
 });
 
 const ANY_CI: [string, string, object][] = [

@@ -1,9 +1,12 @@
 import { counted } from '../budget/outcomes.js';
-import { askPerson, type Move, step, type Wait, waitFor } from '../effects.js';
+import { askPerson, type Effect, type Move, step, type Wait, waitFor } from '../effects.js';
 import { notePull } from '../merging/records.js';
 import type { Snapshot } from '../snapshot.js';
 import { quote } from '../text.js';
 import type { OpenPull } from './pull.js';
+
+/** Tells the workflow that a merge in the engine's name was the queue's, so that no tick has gone on from it. */
+const QUEUED = 'plate:queued';
 
 /** Why a pull request that has been in the merge queue is left alone, if it is. */
 export function whileQueued({ ledger }: Snapshot, issue: number, pull: OpenPull): Wait | undefined {
@@ -49,8 +52,10 @@ export function merge({ rules, identity, now }: Snapshot, issue: number, pull: O
   const says = pull.queue ? `Queued ${subject} to merge into ${base}.` : `Merged ${subject} into ${base}.`;
   // Recorded first, so that the engine knows its own entry even if this tick dies.
   const entering = pull.queue ? [notePull(pull.number, { queued: pull.head.oid })] : [];
+  const unmarked = pull.queue && pull.author === identity && !pull.labels.includes(QUEUED);
+  const mark: Effect[] = unmarked ? [{ kind: 'label', issue: pull.number, add: [QUEUED], remove: [] }] : [];
   return {
-    ...step(issue, says, counted({ now }, 'merged', pull.number), ...entering, {
+    ...step(issue, says, ...mark, counted({ now }, 'merged', pull.number), ...entering, {
       kind: 'merge',
       issue,
       pull: pull.number,

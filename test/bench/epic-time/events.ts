@@ -15,7 +15,11 @@ function pull(action: string, base: string, label?: { name: string }) {
 }
 
 const EVENTS = {
-  ci: () => ({ event_name: 'workflow_run', event: { workflow_run: { head_branch: branch, conclusion: 'success' } } }),
+  ci: (base: string) => {
+    const pull_requests = base ? [{ base: { ref: base } }] : [];
+    const workflow_run = { head_branch: branch, conclusion: 'success', run_attempt: 1, pull_requests };
+    return { event_name: 'workflow_run', event: { workflow_run } };
+  },
   status: () => ({ event_name: 'status', event: { state: 'success', context: VERIFY_STATUS } }),
   labeled: (base: string) => pull('labeled', base, { name: 'risk:low' }),
   closed: (base: string) => pull('closed', base),

@@ -23,6 +23,7 @@ inBothFlavours(({ begin, stacked }) => {
     story.github.protect({ mergeQueue: 'squash', requiredChecks: ['build'] });
     await story.run(playing(story, 'failure'));
     expect(story.waits).toContain('left the merge queue without merging');
+    expect(story.github.writer.labels(story.pull(10).number)).toContain('plate:queued');
     expect(story.github.actions.runs({ event: 'merge_group' })).toHaveLength(1);
     await story.expectAtRest();
 
