@@ -45,3 +45,10 @@ it('has the same outcome whether or not decideNext is shown the Features that st
   const shape = { features: 6 };
   expect(await play(4, shape)).toEqual(await play(4, { ...shape, parallel: 1000 }));
 });
+
+it('gives the next turn at the target to the Feature whose files another waits for', async () => {
+  const features = [feature(2, 0, [10]), feature(3, 1, [11]), feature(4, 2, [11]), feature(5, 2, [10])];
+  const model = new Modelled(features, written(features), {});
+  await model.run();
+  expect(model.landed).toEqual([2, 4, 3, 5]);
+});

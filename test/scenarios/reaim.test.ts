@@ -156,7 +156,11 @@ async function revealing(reaim: string) {
   onTestFinished(model.close);
   const later = [13, 14].map((number) => ({ number, buildsOn: [11] }));
   const features = [{ number: 2, traces: [10, 11, 12, ...later] }];
-  const story = await Story.begin({ features, autonomy: { cost_ceiling_usd: null }, engine: { provider_url: model.url } });
+  const story = await Story.begin({
+    features,
+    autonomy: { cost_ceiling_usd: null },
+    engine: { provider_url: model.url },
+  });
   story.world.kit.key = model.key;
   story.script(11, "build; echo 'Revealed: Prices are in cents.'");
   story.script(2, reaim);
@@ -178,13 +182,18 @@ it("re-aims in the build's own job, and keeps nothing that the agent changes mea
 
 it.each([
   ['its agent fails', 'exit 1', false],
-  ['it takes a claim from a Trace that has started', answering({ plan: [{ trace: 13, claims: [12, 13, 14].map(step) }] }), false],
+  [
+    'it takes a claim from a Trace that has started',
+    answering({ plan: [{ trace: 13, claims: [12, 13, 14].map(step) }] }),
+    false,
+  ],
   ['a scenario has changed meanwhile', answering(SWAP), true],
 ])('keeps the build, and re-aims in a job of its own, when %s', async (_, reaim, edited) => {
   const story = await revealing(reaim);
   const { writer } = story.github;
   await story.work(11);
-  if (edited) writer.updateIssue(2, { body: writer.issue(2).body!.replace('Scenario: Step 14 works', '$&\n  Given a coupon') });
+  if (edited)
+    writer.updateIssue(2, { body: writer.issue(2).body!.replace('Scenario: Step 14 works', '$&\n  Given a coupon') });
   await story.tick();
   expect(story.pulls.at(-1)).toMatch(/^11 on/);
   expect([story.inFlight, story.comments(2)]).toEqual([['build 12', 'reaim 2'], []]);

@@ -31,7 +31,7 @@ const merged = (base: string, login: string, type: string, labels: string[] = []
   return { ...event, sender: { login, type }, pull_request: { ...event.pull_request, user, base: { ref: base } } };
 };
 
-it("wakes after every merge of ours but those that the App makes itself", () => {
+it('wakes after every merge of ours but those that the App makes itself', () => {
   expect(started('pull_request', merged('feature/2-cart', 'plate[bot]', 'Bot'))).toEqual([]);
   expect(started('pull_request', merged('main', 'plate[bot]', 'Bot'))).toEqual([]);
   expect(started('pull_request', merged('main', 'plate[bot]', 'Bot', ['plate:queued']))).toEqual(['wake']);
@@ -42,7 +42,9 @@ it("wakes after every merge of ours but those that the App makes itself", () => 
 it('ticks after CI on a Trace, but not for its first pass while it stands on another', () => {
   const after = (conclusion: string, run_attempt: number, ...bases: string[]) => {
     const pull_requests = bases.map((ref) => ({ base: { ref } }));
-    return started('workflow_run', { workflow_run: { head_branch: 'trace/11-pay', conclusion, run_attempt, pull_requests } });
+    return started('workflow_run', {
+      workflow_run: { head_branch: 'trace/11-pay', conclusion, run_attempt, pull_requests },
+    });
   };
   expect(after('success', 1, 'trace/10-cart')).toEqual([]);
   expect(after('failure', 1, 'trace/10-cart')).toEqual(['tick']);

@@ -52,7 +52,8 @@ export function noteEarlyAim(snapshot: Snapshot, { id, issue }: Hold, { revealed
   const { aim, aimed: { [issue]: earlier, ...others } = {} } = snapshot.ledger.items[feature.number] ?? {};
   // What an earlier attempt revealed has just been replaced.
   const unweighed = earlier ? [note(feature.number, { aimed: others })] : [];
-  if (!reaim || aim || holdOn(snapshot.ledger, feature.number) || reaim.version !== versionOf(feature)) return unweighed;
+  if (!reaim || aim || holdOn(snapshot.ledger, feature.number) || reaim.version !== versionOf(feature))
+    return unweighed;
 
   const movable = movableAfter(snapshot, epic, feature, issue);
   const proposal = readAdvice(reaim.message, readProposal) ?? { why: '', scenarios: [] };

@@ -1,6 +1,9 @@
 import { remembered } from '../remember.js';
-import type { Epic } from '../spec/tree.js';
+import type { Snapshot } from '../snapshot.js';
+import { overlap } from '../spec/areas.js';
+import { type Epic, locate } from '../spec/tree.js';
 import { blockersOf, featuresBehind } from './blockers.js';
+import { hasStarted } from './gates.js';
 import { subPhases } from './order.js';
 
 /**
@@ -33,3 +36,16 @@ export const workBehind = remembered((epics: readonly Epic[]): ReadonlyMap<numbe
   }
   return work;
 });
+
+/** The same for a Feature under way, which also holds up those that wait for its files. They run one after another. */
+export function workHeldUp(snapshot: Snapshot, issue: number): number {
+  const { epics } = snapshot;
+  const own = locate(epics, issue)?.feature;
+  if (!own) return 0;
+  const behind = (number: number): number => workBehind(epics).get(number) ?? 0;
+  const rivals = epics
+    .flatMap(({ features }) => features)
+    .filter((one) => one.state === 'open' && overlap(one.areas, own.areas) && !hasStarted(snapshot, one));
+  const inLine = rivals.reduce((sum, one) => sum + subPhases(one).length, 0);
+  return Math.max(behind(own.number), ...rivals.map(({ number }) => inLine + behind(number)));
+}

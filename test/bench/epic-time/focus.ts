@@ -3,10 +3,12 @@ import type { Epic, Feature } from '../../../src/core/spec/tree.js';
 import { issueOfBranch } from '../../../src/core/stack/branches.js';
 import { present } from '../../fixtures/present.js';
 
+const areaOf = ({ areas }: Feature): string | undefined => areas[0];
+
 /**
  * Leaves out of a snapshot the Features to which nothing has happened since the last tick, which makes an Epic many
  * times cheaper to play. With no limit on work, Features meet only at the target. So while one is being delivered a
- * tick also sees the others that are, and those that are blocked; and when one closes, it sees them all.
+ * tick also sees the others that are, those of their areas, and those that are blocked; and when one closes, it sees them all.
  * epic-time.test.ts holds that this changes no outcome.
  */
 export class Focus {
@@ -41,10 +43,13 @@ export class Focus {
       this.stirred = undefined;
       return snapshot;
     }
-    if (shown().some(isDelivering))
-      for (const feature of whole.features.filter(({ state }) => state === 'open'))
-        if (isDelivering(feature) || feature.blockers.some(({ state }) => state === 'open'))
+    if (shown().some(isDelivering)) {
+      const open = whole.features.filter(({ state }) => state === 'open');
+      const areas = new Set(open.filter(isDelivering).map(areaOf));
+      for (const feature of open)
+        if (areas.has(areaOf(feature)) || feature.blockers.some(({ state }) => state === 'open'))
           stirred.add(feature.number);
+    }
     if (this.narrowed?.whole !== whole || this.narrowed.size !== stirred.size)
       this.narrowed = { whole, size: stirred.size, epics: [{ ...whole, features: shown() }] };
     const items = Object.entries(snapshot.ledger.items).filter(([issue]) => isShown(Number(issue)));

@@ -93,7 +93,11 @@ class Local {
       fleet.after(agentMinutes(traces, order.hold) + (kind === 'reaim' ? 0 : TESTS), async () => {
         stage.mood = kind === 'build' && traces.get(issue)?.reaim ? 'revealing' : 'good';
         const { name, zip } = present(await runner.work(job, order));
-        const { rebased, followers = [], reaim }: Result = JSON.parse(new TextDecoder().decode(unzipResult(zip).result));
+        const {
+          rebased,
+          followers = [],
+          reaim,
+        }: Result = JSON.parse(new TextDecoder().decode(unzipResult(zip).result));
         const weighing = reaim ? present(traces.get(issue)).reaim : 0;
         fleet.after(weighing + (followers.length + (rebased ? 1 : 0)) * TESTS, () => {
           stage.github.actions.addArtifact(run, name, zip);
