@@ -2,6 +2,7 @@ import { type PlanView, planView } from '../core/control/plan-view.js';
 import { Failure } from '../core/failure.js';
 import type { Run } from '../core/snapshot.js';
 import { type Status, statusOf } from '../report/status.js';
+import { beginReading, type Reading } from '../tick/introspect.js';
 import { tick, type Ticked } from '../tick/tick.js';
 import type { World } from '../tick/world.js';
 
@@ -28,10 +29,18 @@ export function go(world: World, epic: number, risk: Inputs['risk']): Promise<Ti
   return tick(world, { reach: 'requests', epic, risk, approve: world.now() });
 }
 
+function dryly(world: World): World {
+  return { ...quietly(world), dryRun: true };
+}
+
+/** Begins the reading of a status report, for a caller that wants to look at it too. */
+export function beginStatus(world: World): Promise<Reading> {
+  return beginReading(dryly(world), { owner: world.owner, reach: 'admit' });
+}
+
 /** Where things stand, and what the next tick would do. It writes nothing. */
-export async function status(world: World): Promise<Status & { next: string[] }> {
-  const dry = { ...quietly(world), dryRun: true };
-  const { snapshot, waits, did, before } = await tick(dry, { reach: 'admit' });
+export async function status(world: World, begun?: Reading): Promise<Status & { next: string[] }> {
+  const { snapshot, waits, did, before } = await tick(dryly(world), { reach: 'admit' }, begun);
   const started = (issue: number | undefined): boolean =>
     Object.values(snapshot.ledger.holds).some((hold) => hold.issue === issue && !before.holds[hold.id]);
   return {

@@ -1,6 +1,7 @@
 import { COMMAND_WINDOW, type Command, namesEpic } from '../core/control/commands.js';
 import { Failure } from '../core/failure.js';
 import type { Ledger } from '../core/ledger/ledger.js';
+import { remembered } from '../core/remember.js';
 import type { Role, Run, Snapshot } from '../core/snapshot.js';
 import { unitsOf } from '../core/spec/tree.js';
 import { issueOfBranch } from '../core/stack/branches.js';
@@ -127,10 +128,10 @@ export async function beginReading(world: World, run: Run, waited: boolean = fal
   return { ...reading, first: first.expect([...dashboard, ...expected(reading, repository, ledger)]) };
 }
 
-/** GitHub as the tick finds it. */
-export function introspect(reading: Reading): Promise<Snapshot> {
-  return snapshotOf(reading, reading.first, reading.repository, reading.once.ledger);
-}
+/** GitHub as the tick finds it. Asking again gives the same snapshot. */
+export const introspect = remembered((reading: Reading): Promise<Snapshot> =>
+  snapshotOf(reading, reading.first, reading.repository, reading.once.ledger),
+);
 
 /** GitHub as it is now, read afresh, with the ledger as this tick has it. */
 export async function introspectAgain(reading: Reading, ledger: Ledger): Promise<Snapshot> {

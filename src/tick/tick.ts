@@ -118,13 +118,14 @@ async function converge(
 async function tickOnce(
   world: World,
   run: Run,
+  begun: Reading | undefined,
   did: string[],
   orders: Order[],
   runs: RunReport[],
   mayRest: boolean,
 ): Promise<Ticked | number> {
   const started = world.now();
-  const reading = await beginReading(world, run);
+  const reading = begun ?? (await beginReading(world, run));
   if (isMarkerOnly({ ...reading.once, merging: switchesIn(reading.repository) }))
     return markerTick(reading, did, POLLS);
   const writer = new Writer(reading);
@@ -180,16 +181,26 @@ async function tickOnce(
 /**
  * Reads GitHub, decides, executes and records. A tick may end after any write, so it simply starts afresh when another
  * has the ledger or a request is cut off. Otherwise one bad reply would leave an Epic until the next scheduled run.
+ * `begun` is a reading for this same world and request, which saves the first try its own.
  */
-export async function tick(world: World, request: Omit<Run, 'owner'>): Promise<Ticked> {
+export async function tick(world: World, request: Omit<Run, 'owner'>, begun?: Reading): Promise<Ticked> {
   const did: string[] = [];
   const orders: Order[] = [];
   const runs: RunReport[] = [];
   const pauses = { interrupted: [...RESTARTS], lease: [...TURNS] };
+  const unused = [begun];
   let throttled = 0;
   for (let rests = 0; ;) {
     try {
-      const ticked = await tickOnce(world, { ...request, owner: world.owner }, did, orders, runs, rests < MAX_RESTS);
+      const ticked = await tickOnce(
+        world,
+        { ...request, owner: world.owner },
+        unused.pop(),
+        did,
+        orders,
+        runs,
+        rests < MAX_RESTS,
+      );
       if (typeof ticked !== 'number') return ticked;
       rests++;
       world.say(

@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { health } from '../../src/app/health.js';
+import { status } from '../../src/app/requests.js';
 import { type Created, withOneMore } from '../../src/core/ledger/pace.js';
 import { after, HOUR, MINUTE } from '../../src/core/time.js';
 import { readRepository } from '../../src/github/repository.js';
@@ -94,4 +96,19 @@ it("waits out the minute's limit on creating content, and hands the hour's to th
   }
   await story.run();
   await story.expectDelivered();
+});
+
+it('reads an Epic once for both the checks and the status of a health report', async () => {
+  const story = await Story.begin({ features: [{ number: 2, traces: [4] }] });
+  await story.tick();
+  const { traffic } = story.github;
+  const readings = async (report: (world: typeof story.world) => Promise<object>) => {
+    traffic.reset();
+    const result = await report(story.world);
+    return [result, traffic.log.filter(({ body }) => JSON.stringify(body ?? '').includes('subIssues')).length] as const;
+  };
+  const [{ next }, count] = await readings(status);
+  expect(count).toBeGreaterThan(0);
+  expect(await readings(health)).toMatchObject([{ autonomy: { next } }, count]);
+  expect(traffic.writes).toEqual([]);
 });
