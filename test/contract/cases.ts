@@ -123,12 +123,13 @@ export function contractCases(opened: () => Scratch): void {
     const { update } = github.rest.issues;
     const racing = Object.create(github) as typeof github;
     let raced = false;
-    const afterAPerson = async (edit: Parameters<typeof update>[0]) => {
-      if (!raced) await update({ ...github.here, issue_number: number, body: 'One, two' });
-      raced = true;
-      return update(edit);
+    racing.graphql = async (query, ...rest) => {
+      if (!raced && query.startsWith('mutation')) {
+        raced = true;
+        await update({ ...github.here, issue_number: number, body: 'One, two' });
+      }
+      return github.graphql(query, ...rest);
     };
-    Object.assign(racing, { rest: { issues: { update: afterAPerson } } });
 
     await changeBody(racing, number, (body) => `${body}!`);
     expect((await github.rest.issues.get({ ...github.here, issue_number: number })).data.body).toBe('One, two!');
