@@ -31,7 +31,7 @@ async function work(history: History, leg: Leg): Promise<void> {
   const { kind, issue } = order.hold;
   const odds = { 'broken agent': 0.06, 'greedy agent': 0.06, 'meddling agent': 0.03, 'rejected model key': 0.03 };
   const misbehaves = kind === 'verify' ? undefined : luck.fault(`${kind} ${issue}`, odds);
-  stage.mood = misbehaves ? MOODS[misbehaves] : ('good' satisfies Mood);
+  stage.mood = misbehaves ? MOODS[misbehaves] : issue % 3 === 0 ? 'revealing' : ('good' satisfies Mood);
   const artifact = await checker.watchWork(leg, () => runner.work(job, order));
   stage.github.clock.advance(luck.pick('minutes', [1, 5, 20]) * MINUTE);
   const loss = luck.fault(`result of ${kind} ${issue}`, {
