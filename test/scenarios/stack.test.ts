@@ -168,7 +168,8 @@ test('there is no t10', () => assert.ok(!existsSync('src/t10.mjs')));`,
     const { state, head } = story.github.writer.pull(last.number);
     // A feature branch takes in the target before it is tested, so that its CI runs meanwhile.
     expect([state, head.sha === last.head.sha]).toEqual(['open', delivery === 'trunk']);
-    expect(story.waits).toContain('on top of `main`, the tests fail');
+    const where = delivery === 'trunk' ? 'on top of `main`' : `on pull request #${last.number}`;
+    expect(story.waits).toContain(`${where}, the tests fail`);
     expect(story.waits).toContain('it has had 3 attempts');
     await story.expectAtRest();
   },
