@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 
 /** One line with no control or invisible characters, cut to `limit`. */
 export function oneLine(text: string, limit: number = 200): string {
@@ -34,5 +34,5 @@ export function dollars(amount: number): string {
 
 /** A short fingerprint of any JSON value. */
 export function digest(value: unknown): string {
-  return hash('sha256', JSON.stringify(value)).slice(0, 20);
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
 }
