@@ -56,8 +56,9 @@ export async function openNetwork({ managers, machine, folder, ...options }: Net
   options.ports?.forEach(checkPort);
   const guarded = registries.filter(({ url, authorization }) => authorization && url.protocol === 'https:');
   const names = [...new Set(guarded.map(({ url }) => targetOf(url).name))];
-  // Through a proxy, npm checks the certificate of an IP address against the name `localhost`.
-  const certificate = names.length > 0 ? await issueCertificate([...names, 'localhost'], machine, folder) : undefined;
+  // Through a proxy, npm checks the certificate of an IP address against the proxy's own, or on an older Node `localhost`.
+  const aliases = ['127.0.0.1', 'localhost'];
+  const certificate = names.length > 0 ? await issueCertificate([...names, ...aliases], machine, folder) : undefined;
   const { roots, extras } = trustOf(machine, managers.authorities);
   const trust = trustInside({ roots, extras: certificate ? [...extras, certificate.authority] : extras });
   const upstream = openUpstream(machine, [...new Set([...roots, ...extras])]);
