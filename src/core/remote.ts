@@ -25,7 +25,7 @@ export function plainHost(host: string): string {
 /** Reads a remote's URL in any of git's network forms. An ssh host may be an alias, and its port is not the web's. */
 export function readRemote(text: string): (Required<Named> & { ssh: boolean }) | undefined {
   const written = text.includes('://') ? text : text.replace(/^([^/:]{2,}):\/?/, 'ssh://$1/');
-  const url = URL.canParse(written) ? new URL(written) : undefined;
+  const url = URL.parse(written);
   const [, owner, repo] = PATH.exec(url?.pathname ?? '') ?? [];
   if (!url || !/^\w/.test(url.hostname) || !owner || !repo) return undefined;
   const host = plainHost(url.protocol === 'https:' ? url.host : url.hostname);

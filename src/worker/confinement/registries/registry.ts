@@ -49,7 +49,7 @@ export const authorizationIn = ({ username, password }: URL): string | undefined
 
 /** Undefined for anything but an HTTP or HTTPS address. */
 export function webAddress(text: string, base?: URL): URL | undefined {
-  const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
+  const url = URL.parse(text, base?.href);
   return url && /^https?:$/.test(url.protocol) ? url : undefined;
 }
 
