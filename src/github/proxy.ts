@@ -1,7 +1,6 @@
 import { getProxyUrl } from '@actions/http-client/lib/proxy';
 import { lazily } from '../core/remember.js';
-
-type Fetch = (url: string, init: object) => Promise<unknown>;
+import type { Fetch } from './tunnel.js';
 
 /**
  * The `fetch` that reaches an address, by the runner's own rules for `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
@@ -10,6 +9,6 @@ type Fetch = (url: string, init: object) => Promise<unknown>;
 export function fetchFor(address: string): Fetch {
   const proxy = getProxyUrl(new URL(address));
   if (!proxy) return fetch;
-  const dispatcher = lazily(async () => new (await import('undici')).ProxyAgent(proxy.href));
-  return async (url, init) => (await import('undici')).fetch(url, { ...init, dispatcher: await dispatcher() });
+  const proxied = lazily(async () => (await import('./tunnel.js')).fetchThrough(proxy));
+  return async (url, init) => (await proxied())(url, init);
 }

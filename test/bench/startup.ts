@@ -87,14 +87,18 @@ async function loaded(shipped: Shipped): Promise<Row> {
     fileEpic(writer, [{ number: 2, traces: [3] }]);
     writer.comment(EPIC, '/plate go');
     const run = newRun();
-    const { matrix } = await shipped.step({ command: 'tick', ...token }, actions.environment(run));
+    const { matrix } = await shipped.step({ command: 'tick', ...token }, actions.environment(run), RUNNER_NODE);
     const [{ name, order }] = JSON.parse(matrix!);
     const job = actions.startJob(run, { name: `autonomy / ${name} / work` });
-    await shipped.step({ command: 'work', order, ...token }, job.environment);
+    await shipped.step({ command: 'work', order, ...token }, job.environment, RUNNER_NODE);
     job.complete();
 
     const coverage = shipped.folder();
-    await shipped.step({ command: 'tick', ...token }, { ...actions.environment(newRun()), NODE_V8_COVERAGE: coverage });
+    await shipped.step(
+      { command: 'tick', ...token },
+      { ...actions.environment(newRun()), NODE_V8_COVERAGE: coverage },
+      RUNNER_NODE,
+    );
     if (writer.pulls().length === 0) throw new Error('The tick opened no pull request.');
     const bytes = bytesLoaded(coverage, dirname(shipped.action));
     return {

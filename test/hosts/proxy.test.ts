@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { GitHub } from '../../src/github/client.js';
 import { fetchFor } from '../../src/github/proxy.js';
+import { Shipped } from '../bench/shipped/programs.js';
 
 async function listen(handler?) {
   const server = createServer(handler).listen(0, '127.0.0.1');
@@ -53,4 +54,17 @@ test.each([
 ])('GitHub is reached directly if %s', (_, url, variables) => {
   machine(variables);
   expect(fetchFor(url)).toBe(fetch);
+});
+
+test('the bundled action and CLI use the proxy too', async () => {
+  const proxy = await listen((_, response) => response.writeHead(401).end('Seen by the proxy'));
+  const shipped = new Shipped();
+  onTestFinished(() => shipped.remove());
+  const env = {
+    ...shipped.stepEnvironment({ command: 'tick', 'github-token': 'token' }),
+    ...{ GITHUB_TOKEN: 'token', GITHUB_REPOSITORY: 'acme/shop', GITHUB_API_URL: 'http://github.test' },
+    HTTP_PROXY: `http://${proxy.host}`,
+  };
+  for (const args of [[shipped.action], [shipped.cli, 'autonomy', 'status']])
+    expect((await shipped.start(args, env).ended).output).toContain('Seen by the proxy');
 });

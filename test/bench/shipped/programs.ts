@@ -43,9 +43,13 @@ export class Shipped {
   }
 
   /** Runs the action to its end, and gives the text of its outputs. Throws if it fails. */
-  async step(inputs: Record<string, string>, env: Record<string, string>): Promise<Record<string, string>> {
+  async step(
+    inputs: Record<string, string>,
+    env: Record<string, string>,
+    node?: string,
+  ): Promise<Record<string, string>> {
     const runner = this.stepEnvironment(inputs, env.RUNNER_TEMP);
-    const { code, output } = await this.start([this.action], { ...env, ...runner }).ended;
+    const { code, output } = await this.start([this.action], { ...env, ...runner }, undefined, node).ended;
     if (code !== 0) throw new Error(`The action's ${inputs.command} failed:\n${output}`);
     const outputs = readFileSync(runner.GITHUB_OUTPUT!, 'utf8').matchAll(/^([\w-]+)<<.*\n(.*)$/gm);
     return Object.fromEntries([...outputs].map(([, name, value]) => [name, value]));
