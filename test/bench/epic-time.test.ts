@@ -43,7 +43,7 @@ it('brings each of several finished Features up to date once, in its turn', asyn
 
 it('has the same outcome whether or not decideNext is shown the Features that stand still', async () => {
   const shape = { features: 6 };
-  expect(await play(4, shape)).toEqual(await play(4, { ...shape, parallel: 1000 }));
+  expect(await play(4, shape)).toEqual(await play(4, { ...shape, unabridged: true }));
 });
 
 it('gives the next turn at the target to the Feature whose files another waits for', async () => {

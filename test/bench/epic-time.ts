@@ -94,11 +94,14 @@ async function confirm(): Promise<[Row, Requests]> {
 export async function measure(): Promise<Row[]> {
   const [confirmed, requests] = await confirm();
   const rows: Row[] = [];
-  for (const [size, target] of Object.entries(SPEED_UPS))
-    rows.push(...rowsOf(size, target, await sample(EPICS, { features: Number(size) })));
+  let usual: Played[] = [];
+  for (const [size, target] of Object.entries(SPEED_UPS)) {
+    const all = await sample(EPICS, { features: Number(size) });
+    rows.push(...rowsOf(size, target, all));
+    if (size === '12') usual = all;
+  }
   rows.push(confirmed);
 
-  const usual = await sample(FEW, { features: 12 });
   const variants: Record<string, Partial<Shape> & Setting> = {
     '20 runners with rate limits on': { runners: 20, parallel: 16, requests },
     'one to three files per Trace': { files: 3 },

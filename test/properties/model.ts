@@ -160,9 +160,9 @@ export class Model {
     const { feature: own, trace } = locate(this.epics, number) ?? {};
     const changed = change(trace ?? own ?? this.epic);
     const isLinked = (issue: Issue): boolean =>
-      issue.number === number ||
-      (changed.state && issue.blockers.some((one) => one.number === number)) ||
-      issue.children.some(isLinked);
+      [number, own?.number, this.epic.number].includes(issue.number) ||
+      (changed.state !== undefined &&
+        (issue.blockers.some((one) => one.number === number) || issue.children.some(isLinked)));
     const renew = <T extends Issue>(issue: T): T =>
       !isLinked(issue)
         ? issue

@@ -13,7 +13,7 @@ import { CONFIG, Model, passing } from '../../properties/model.js';
 import { agentMinutes, CI, TESTS, type TimedFeature, type TimedTrace, tracesOf } from './epics.js';
 import { jobAfter, purposeOf } from './events.js';
 import { Fleet, type Outcome, type Purpose } from './fleet.js';
-import { Focus } from './focus.js';
+import { Focus, withoutPlanComment } from './focus.js';
 import { RateLimits, type Requests } from './rate-limits.js';
 
 export interface Setting {
@@ -23,6 +23,8 @@ export interface Setting {
   /** With these, GitHub's rate limits are on. */
   requests?: Requests;
   plainChains?: boolean;
+  /** Shows `decideNext` everything, which takes more CPU. */
+  unabridged?: boolean;
 }
 
 const ENDLESS = Number.MAX_SAFE_INTEGER;
@@ -50,7 +52,11 @@ export class Modelled extends Model {
   private effects: Effect[] = [];
   private minutes?: number;
 
-  constructor(features: TimedFeature[], epic: Epic, setting: Setting) {
+  constructor(
+    features: TimedFeature[],
+    epic: Epic,
+    private readonly setting: Setting,
+  ) {
     super(epic, configOf(setting), !setting.plainChains);
     this.fleet = new Fleet(setting.runners);
     this.focus = setting.parallel ? undefined : new Focus(epic);
@@ -82,7 +88,8 @@ export class Modelled extends Model {
   }
 
   override snapshot(): Snapshot {
-    return this.focus?.on(super.snapshot()) ?? super.snapshot();
+    const whole = super.snapshot();
+    return this.setting.unabridged ? whole : withoutPlanComment(this.focus?.on(whole) ?? whole);
   }
 
   protected override perform(effect: Effect, from: Snapshot): void {
