@@ -85,14 +85,18 @@ jobs:
     # Skips events that cannot change anything, and those that run from a pull request's ref. CI's events carry no
     # labels, so outside our own branches any pull request's CI counts, but only when it passes. A Trace that stands
     # on another cannot merge yet, so its first pass is left for the tick that follows the merge below it.
+    # A run on a head of ours that has been replaced decides nothing, and the new head's run will follow.
     if: >-
       !startsWith(github.event_name, 'pull_request')
       && (github.event_name != 'issue_comment'
         || contains(github.event.comment.body, '/plate') && !startsWith(github.event.comment.body, '<!-- plate:'))
-      && !(github.event.workflow_run.conclusion == 'success' && github.event.workflow_run.run_attempt == 1
-        && startsWith(github.event.workflow_run.head_branch, 'trace/')
-        && startsWith(github.event.workflow_run.pull_requests[0].base.ref, 'trace/')
-        && !github.event.workflow_run.pull_requests[1])
+      && !(github.event.workflow_run.pull_requests[0].head.sha && !github.event.workflow_run.pull_requests[1]
+        && (startsWith(github.event.workflow_run.head_branch, 'trace/')
+          || startsWith(github.event.workflow_run.head_branch, 'feature/'))
+        && (github.event.workflow_run.pull_requests[0].head.sha != github.event.workflow_run.head_sha
+          || github.event.workflow_run.conclusion == 'success' && github.event.workflow_run.run_attempt == 1
+          && startsWith(github.event.workflow_run.head_branch, 'trace/')
+          && startsWith(github.event.workflow_run.pull_requests[0].base.ref, 'trace/')))
       && (github.event_name != 'workflow_run'
         || startsWith(github.event.workflow_run.head_branch, 'trace/')
         || startsWith(github.event.workflow_run.head_branch, 'feature/')

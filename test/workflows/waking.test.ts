@@ -41,9 +41,9 @@ it('wakes after every merge of ours but those that the App makes itself', () => 
 
 it('ticks after CI on a Trace, but not for its first pass while it stands on another', () => {
   const after = (conclusion: string, run_attempt: number, ...bases: string[]) => {
-    const pull_requests = bases.map((ref) => ({ base: { ref } }));
+    const pull_requests = bases.map((ref) => ({ head: { sha: 'a' }, base: { ref } }));
     return started('workflow_run', {
-      workflow_run: { head_branch: 'trace/11-pay', conclusion, run_attempt, pull_requests },
+      workflow_run: { head_branch: 'trace/11-pay', head_sha: 'a', conclusion, run_attempt, pull_requests },
     });
   };
   expect(after('success', 1, 'trace/10-cart')).toEqual([]);
@@ -53,6 +53,16 @@ it('ticks after CI on a Trace, but not for its first pass while it stands on ano
   expect(after('success', 1, 'trace/10-cart', 'main')).toEqual(['tick']);
   expect(after('success', 1)).toEqual(['tick']);
 });
+
+it.each(['trace/11-pay', 'feature/2-cart'])(
+  'starts no job after CI on a head of %s that has been replaced',
+  (head_branch) => {
+    const pull_requests = [{ head: { sha: 'new' }, base: { ref: 'main' } }];
+    const after = (head_sha: string) =>
+      started('workflow_run', { workflow_run: { head_branch, head_sha, conclusion: 'cancelled', pull_requests } });
+    expect([after('old'), after('new')]).toEqual([[], ['tick']]);
+  },
+);
 
 const ANY_CI: [string, string, object][] = [
   ['a green run on a pull request', 'workflow_run', ci('fix', 'success', 1)],

@@ -14,12 +14,22 @@ function pull(action: string, base: string, label?: { name: string }) {
   return { event_name: 'pull_request', event: { action, label, sender: app, pull_request } };
 }
 
+/** `base` is empty once the pull request has merged, and `sha` is its head now. */
+function ci(base: string, sha: string) {
+  const pull_requests = base ? [{ head: { sha }, base: { ref: base } }] : [];
+  const workflow_run = {
+    head_branch: branch,
+    head_sha: 'tested',
+    conclusion: 'success',
+    run_attempt: 1,
+    pull_requests,
+  };
+  return { event_name: 'workflow_run', event: { workflow_run } };
+}
+
 const EVENTS = {
-  ci: (base: string) => {
-    const pull_requests = base ? [{ base: { ref: base } }] : [];
-    const workflow_run = { head_branch: branch, conclusion: 'success', run_attempt: 1, pull_requests };
-    return { event_name: 'workflow_run', event: { workflow_run } };
-  },
+  ci: (base: string) => ci(base, 'tested'),
+  'replaced ci': (base: string) => ci(base, 'newer'),
   status: () => ({ event_name: 'status', event: { state: 'success', context: VERIFY_STATUS } }),
   labeled: (base: string) => pull('labeled', base, { name: 'risk:low' }),
   closed: (base: string) => pull('closed', base),

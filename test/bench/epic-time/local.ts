@@ -90,7 +90,8 @@ class Local {
     const purpose = purposeOf(order.hold, traces.has(issue) && !opened);
     fleet.job(purpose, (end) => {
       job.start();
-      fleet.after(agentMinutes(traces, order.hold) + (kind === 'reaim' ? 0 : TESTS), async () => {
+      const weighing = order.reaim ? present(traces.get(issue)).reaim : 0;
+      fleet.after(agentMinutes(traces, order.hold) + (kind === 'reaim' ? 0 : TESTS) + weighing, async () => {
         stage.mood = kind === 'build' && traces.get(issue)?.reaim ? 'revealing' : 'good';
         const { name, zip } = present(await runner.work(job, order));
         const {
@@ -98,8 +99,8 @@ class Local {
           followers = [],
           reaim,
         }: Result = JSON.parse(new TextDecoder().decode(unzipResult(zip).result));
-        const weighing = reaim ? present(traces.get(issue)).reaim : 0;
-        fleet.after(weighing + (followers.length + (rebased ? 1 : 0)) * TESTS, () => {
+        if (Boolean(reaim) !== weighing > 0) throw new Error(`The job of #${issue} was not timed as it ran.`);
+        fleet.after((followers.length + (rebased ? 1 : 0)) * TESTS, () => {
           stage.github.actions.addArtifact(run, name, zip);
           job.complete();
           end();

@@ -47,6 +47,8 @@ export class Modelled extends Model {
   private readonly limits?: RateLimits;
   private readonly traces: Map<number, TimedTrace>;
   private readonly orders = new Map<Hold, Pick<Order, 'line' | 'reaim'>>();
+  /** The heads that pull requests have had since CI last started, and their branches. */
+  private readonly heads = new Map<string, string>();
   private readonly checked = new Set<string>();
   /** What the running tick has done. */
   private effects: Effect[] = [];
@@ -100,6 +102,8 @@ export class Modelled extends Model {
       this.orders.set(hold, { line: lineOf(from, hold), reaim: reveals ? reaimOf(from, hold) : undefined });
     }
     super.perform(effect, from);
+    if (['push', 'openPull', 'merge'].includes(effect.kind))
+      for (const { branch } of this.repository.pulls) this.heads.set(this.repository.at(branch).oid, branch);
   }
 
   /** Starts the jobs that an effect leads to. */
@@ -116,7 +120,7 @@ export class Modelled extends Model {
   private raise(...event: Parameters<typeof jobAfter>): void {
     const job = jobAfter(...event);
     if (job === 'wake') this.wake('other events');
-    else if (job) this.queueTick(event[0] === 'ci' ? 'after CI' : 'other events');
+    else if (job) this.queueTick(event[0].endsWith('ci') ? 'after CI' : 'other events');
   }
 
   private wake(purpose: Purpose): void {
@@ -126,11 +130,10 @@ export class Modelled extends Model {
     });
   }
 
-  /** A run on a head that has since been replaced still ends, and still starts a tick. */
+  /** A run on a head that has since been replaced still ends, and still raises its event. */
   private startCi(): void {
     const { repository, fleet } = this;
-    for (const { branch } of repository.pulls) {
-      const { oid } = repository.at(branch);
+    for (const [oid, branch] of this.heads) {
       if (this.checked.has(oid)) continue;
       this.checked.add(oid);
       repository.report(oid, { name: 'build', state: 'pending' });
@@ -139,10 +142,12 @@ export class Modelled extends Model {
           end();
           repository.report(oid, { name: 'build', state: 'passed' });
           this.focus?.stir(present(issueOfBranch(branch)));
-          this.raise('ci', repository.pulls.find((pull) => repository.at(pull.branch).oid === oid)?.base);
+          const pull = repository.pulls.find((one) => one.branch === branch);
+          this.raise(repository.at(pull ? branch : oid).oid === oid ? 'ci' : 'replaced ci', pull?.base);
         }),
       );
     }
+    this.heads.clear();
   }
 
   private startLeg(hold: Hold): void {

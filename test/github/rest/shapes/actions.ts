@@ -46,7 +46,7 @@ export function runShape(run: Run, attempt: Attempt = run): Schemas['workflow-ru
     triggering_actor: userShape(repo.world, attempt.attempt > 1 ? attempt.startedBy.account : run.account),
     repository: minimalRepositoryShape(repo),
     head_repository: minimalRepositoryShape(run.headRepo),
-    pull_requests: pullsAtShape(repo, run.headSha),
+    pull_requests: pullsAtShape(repo, run.headSha, run.headRepo === repo ? run.headBranch : undefined),
     check_suite_id: run.suite.id,
     created_at: timestamp(run.createdAt),
     run_started_at: timestamp(attempt.startedAt),

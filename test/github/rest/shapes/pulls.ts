@@ -76,15 +76,17 @@ export function pullShape(pull: Pull, state: MergeState = 'unknown'): Schemas['p
   };
 }
 
-/** The open pull requests of a commit. Those from forks are never listed. */
-export function pullsAtShape(repo: Repository, sha: string): Schemas['pull-request-minimal'][] {
+/** The open pull requests that match a commit or a branch, as they are now. Those from forks are never listed. */
+export function pullsAtShape(repo: Repository, sha: string, branch?: string | null): Schemas['pull-request-minimal'][] {
   const where = { id: repo.id, url: repo.apiUrl, name: repo.name };
-  const pulls = repo.openPulls().filter((pull) => pull.headSha === sha && pull.headRepo === repo);
+  const pulls = repo
+    .openPulls()
+    .filter((pull) => (pull.headSha === sha || pull.headRef === branch) && pull.headRepo === repo);
   return pulls.map((pull) => ({
     id: pull.id,
     number: pull.number,
     url: pullApiUrl(pull),
-    head: { ref: pull.headRef, sha, repo: where },
+    head: { ref: pull.headRef, sha: pull.headSha, repo: where },
     base: { ref: pull.baseRef, sha: pull.baseSha, repo: where },
   }));
 }
