@@ -60,6 +60,7 @@ export function randomScene(random: Random): Scene {
       joiningStartsCi: either(),
       retargetingStartsCi: either(),
       keywordsCloseInStacks: either(),
+      botsSeeCollaborators: either(),
       listLag: random.pick([0, 0, 1000, 3000]),
     },
     procedures: random.below(10) === 0,
