@@ -1,4 +1,0 @@
-import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
-import{j as f}from"./cli.chunk.FKHZ56L3.js";async function u(n,i,a){return(await n.git(["log","-z","--topo-order","--reverse","--format=%H%n%T%n%P%n%an <%ae>%n%B",i,"--not",...a,"--"])).split("\0").filter(Boolean).map(t=>{let[g="",o="",s="",l="",...c]=t.split(`
-`);return{oid:g,tree:o,parents:s.split(" ").filter(Boolean),author:l,message:c.join(`
-`)}})}async function L(n,i,a,m,r){let t=await u(n,i,[a]),g=({message:e})=>f(e).includes(m),o=e=>!g(e)&&(r.left.includes(e.oid)||f(e.message).some(h=>r.traces.includes(h))),s=t.find(g),l=s?t.slice(0,t.indexOf(s)):t,c=l.some(o)?s?.parents??l.filter(o).map(({oid:e})=>e):[];await n.fetch(...r.landed);let d=(await u(n,i,[a,...c,...r.landed])).filter(e=>!o(e)),p=d.filter(({parents:e})=>e.length===1);return d.length===t.length&&p.length<d.length?void 0:p}export{u as a,L as b};

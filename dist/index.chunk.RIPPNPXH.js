@@ -1,0 +1,2 @@
+import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
+var r=/<!--\s*high-agency:continue(?:\s+max=(\d+))?\s*-->\s*$/i;function u(n){return`<!-- high-agency:continue max=${n} -->`}function i(n){let e=r.exec(n);return e?{max:e[1]===void 0?void 0:Math.max(1,Number(e[1]))}:void 0}function o(n){return n.replace(r,"")}function a(n,{max:e},t){return Math.min(n??t,e??n??3)}export{u as a,i as b,o as c,a as d};

@@ -1,2 +1,0 @@
-import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
-import{q as a,r as b}from"./index.chunk.ZGYZOVLZ.js";import"./index.chunk.OFLJB5WQ.js";import"./index.chunk.XODP7MTX.js";import"./index.chunk.L77BI7QD.js";import"./index.chunk.RRU25AQ3.js";import"./index.chunk.UJ5ELFM6.js";import"./index.chunk.2HK2HYCX.js";import"./index.chunk.QQMX6Z5X.js";import"./index.chunk.QENRH5PS.js";export{b as planEpic,a as readStubs};
