@@ -49,6 +49,8 @@ async function bundle([name, entry]) {
     platform: 'node',
     target: TARGETS[name],
     minify: true,
+    // One indirect dependency has a malformed `sideEffects` field.
+    logOverride: { 'package.json': 'silent' },
     legalComments: 'none',
     banner: { js: REQUIRE },
     plugins: [withoutOidc],

@@ -28,7 +28,7 @@ export async function mergePull(
     await (method ? github.rest.pulls.merge(request) : enqueue(github, pull, head));
     return method ? 'merged' : 'enqueued';
   }
-  let outcome = reply.data as Outcome;
+  let outcome: Outcome = reply.data;
   const { uuid = '' } = outcome.details;
   for (const pause of POLLS) {
     if (outcome.status !== 'pending') break;

@@ -36,6 +36,17 @@ const runsOf = ({ github }: Story, id: string) =>
 const problems = ({ github }: Story) => github.writer.issues().filter(({ title }) => title.startsWith('Problem'));
 const signal = new AbortController().signal;
 
+test('an issue whose reply was lost is not opened again by the next procedure while lists lag', async () => {
+  const steps = [lend('look', () => ({ findings: [finding('a')] }))];
+  const story = await withProcedures(['one', 'two'].map((id) => ({ id, cadence: 'nightly', steps })));
+  story.github.clock.stop();
+  story.github.settings.listLag = 3000;
+  const fault = story.github.faults.add({ match: /POST .*\/issues$/, effect: 'drop-reply' });
+  await story.tick();
+  story.github.clock.advance(HOUR);
+  expect([fault.hits, problems(story).length]).toEqual([1, 1]);
+});
+
 test('a run has one comment and its findings one issue each, though replies are lost and ticks overlap', async () => {
   let found = [finding('a'), finding('b')];
   const steps = [

@@ -51,6 +51,22 @@ inBothFlavours(({ native, begin, stacked }) => {
     await expectLanded(story, { once: [10, 11] });
   });
 
+  it("gives one place on the stack to a reopened pull request or a sibling's new one, not to both", async () => {
+    const story = await begin({ features: trunk(10, 11, 12) });
+    const { writer } = story.github;
+    await story.run({ until: () => story.inFlight.length === 2 });
+    await story.work(11);
+    await story.tick();
+    close(story, 11);
+    await story.tick();
+    writer.comment(EPIC, '/plate pause');
+    await story.work(12);
+    await story.tick();
+    writer.comment(EPIC, '/plate resume\n/plate answer 1 reopen');
+    await story.run();
+    await expectLanded(story, { once: [10, 11, 12] });
+  });
+
   it('opens another when its base and its branch have gone', async () => {
     const { story, release } = await stacked({ features: trunk(10, 11) });
     story.github.writer.deleteBranch(story.pull(11).head.ref);
