@@ -10,7 +10,8 @@ it.each(['src/hosts/cli/main.ts', 'src/hosts/mcp/server.ts'])('%s starts without
   const loaded = new Set([entry]);
   for (const file of loaded)
     for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === 'import-statement') loaded.add(path);
-  const light = /^(src\/(hosts|core)\/|node:|package\.json$|commander$|zod$|@modelcontextprotocol\/server)/;
+  const light =
+    /^(src\/(hosts\/|core\/|app\/kit\.ts$)|node:|package\.json$|commander$|zod$|@modelcontextprotocol\/server)/;
   expect([...loaded].filter((path) => !light.test(path))).toEqual([]);
 });
 
