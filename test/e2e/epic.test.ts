@@ -48,9 +48,8 @@ it('delivers the Epic unattended through the template, as a GitHub App', async (
 
   expect(authors(github)).toEqual([github.app.login]);
   expect(github.actions.held()).toEqual([]);
-  expect(eventsThatRanJobs(github)).toEqual(
-    new Set(['issue_comment', 'workflow_dispatch', 'workflow_run', 'pull_request']),
-  );
+  // Its own merges start no job.
+  expect(eventsThatRanJobs(github)).toEqual(new Set(['issue_comment', 'workflow_dispatch', 'workflow_run']));
   await expectDelivered(stage);
 });
 
