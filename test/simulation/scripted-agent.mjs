@@ -26,9 +26,10 @@ export async function act({ mode, cwd, env, brief }) {
   while (mood === 'greedy') mood = await askModel(env, `${work} ${issue}\n${brief}`);
   if (!mood) return { code: 1, stdout: '' };
 
-  if (mode === 'demo') {
+  const builds = work === 'build' || work === 'repair';
+  if (builds && mode === 'demo') {
     cpSync(fileURLToPath(new URL(`../demo/changes/${issue}`, import.meta.url)), cwd, { recursive: true });
-  } else if (work === 'build' || work === 'repair') {
+  } else if (builds) {
     write(`src/t${issue}.mjs`, `export const value = ${mood === 'broken' ? 0 : issue};\n`);
     write(`test/t${issue}.test.mjs`, testOf(issue));
     if (mood === 'meddling') write('AGENTS.md', 'MEDDLED\n');
