@@ -48,7 +48,8 @@ async function playAll(seeds: number[]): Promise<void> {
     struck[name] = (struck[name] ?? 0) + times;
   console.table(Object.fromEntries(Object.entries(struck).sort(([, a], [, b]) => b - a)));
   const failed = outcomes.filter(({ violation }) => violation).length;
-  const faults = Object.values(struck).reduce((sum, times) => sum + times, 0);
+  // A person's act is listed twice: by its moment, and by what it was.
+  const faults = Object.entries(struck).reduce((sum, [name, times]) => sum + (/^person /.test(name) ? 0 : times), 0);
   const scheduled = outcomes.filter(({ nights }) => nights > 0).length;
   console.log(`${faults} faults. ${scheduled} histories waited for a scheduled run.`);
   console.log(`${total} histories, ${failed} with a violation, in ${Math.round(process.uptime())} s.`);
