@@ -45,7 +45,7 @@ function rowsOf(size: string, target: number, all: Played[]): Row[] {
     {
       measure: `Epic time against the baseline, ${size} Features (simulated)`,
       target: `at least ${target}x faster; aim for 2x; never slower`,
-      measured: `${times(median(all, faster))}, in ${hours(all)}; the worst of ${all.length} Epics ${times(worst)}`,
+      measured: `${times(median(all, faster))}, in ${hours(all)}; ${all.filter((one) => faster(one) < 1).length} of ${all.length} Epics slower, and the worst ${worst.toFixed(3)}x`,
       met: median(all, faster) >= target && worst >= 1,
     },
     {

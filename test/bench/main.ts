@@ -1,5 +1,7 @@
 // Usage: npm run bench [-- PART...]. The table goes to standard output, and progress to standard error.
 // A missed target is a figure to read, so only a part that breaks makes the command fail.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { table, type Row } from './row.js';
@@ -26,12 +28,11 @@ const rows: Row[] = [];
 for (const name of named.length > 0 ? named : parts) {
   console.error(`Measuring ${name}…`);
   const started = performance.now();
-  try {
-    const part: { measure(): Promise<Row[]> } = await import(new URL(`${name}.ts`, folder).href);
-    rows.push(...(await part.measure()));
+  const child = fork(new URL('part.ts', folder), [name]).on('message', (measured: Row[]) => rows.push(...measured));
+  const [code] = await once(child, 'close');
+  if (code === 0) {
     console.error(`Measured ${name} in ${Math.round((performance.now() - started) / 1000)} s.`);
-  } catch (error) {
-    console.error(error);
+  } else {
     rows.push({ measure: name, target: '', measured: 'The part broke; see its error above.', met: false });
     process.exitCode = 1;
   }
