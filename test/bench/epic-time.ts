@@ -10,6 +10,7 @@ import type { Requests } from './epic-time/rate-limits.js';
 import type { Row } from './row.js';
 
 const EPICS = Number(process.env.BENCH_EPICS ?? 300);
+if (!Number.isInteger(EPICS) || EPICS < 1) throw new Error('BENCH_EPICS takes a whole number from 1, such as 20.');
 /** A variant is played on a tenth as many. */
 const FEW = Math.ceil(EPICS / 10);
 const SPEED_UPS = { 12: 1.4, 40: 1.8 };
@@ -123,5 +124,12 @@ export async function measure(): Promise<Row[]> {
       met: true,
     });
   }
+  const capped = await sample(FEW, { features: 40, parallel: 16 });
+  rows.push({
+    measure: 'Epic time with 16 work items, the most that `.plate` allows, 40 Features (simulated)',
+    target: 'none',
+    measured: `${hours(capped)}; ${times(median(capped, faster))} faster than the baseline with no limit`,
+    met: true,
+  });
   return rows;
 }
