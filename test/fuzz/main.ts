@@ -6,6 +6,13 @@ import { PROPERTIES } from './properties.js';
 const RUNS = 200;
 const brief = (text: string) => text.replace(/(.{1,5}?)\1{30,}/g, '$1$1$1…').slice(0, 1200);
 
+/** How a property fared. A failure is in the details, so the rejection adds nothing. */
+function check(property: fc.Property<unknown>, seed: number): Promise<fc.RunDetails<unknown>> {
+  return new Promise((onAllRunsComplete, reject) => {
+    fc.assert(property, { seed, numRuns: RUNS, plugins: [() => ({ onAllRunsComplete })] }).catch(reject);
+  });
+}
+
 const { values } = parseArgs({
   options: {
     seconds: { type: 'string', default: '60' },
@@ -34,7 +41,7 @@ for (
 ) {
   const { name, property, seed } = next;
   const started = performance.now();
-  const { failed, numRuns, counterexample, errorInstance } = await fc.check(property, { seed, numRuns: RUNS });
+  const { failed, numRuns, counterexample, errorInstance } = await check(property, seed);
   next.spent += performance.now() - started;
   next.seed++;
   cases += numRuns;

@@ -5,6 +5,6 @@ import { ROUND_TRIPS } from './round-trips.js';
 import { STREAMS } from './streams.js';
 
 /** By name. */
-export type Properties = Record<string, fc.IRawProperty<never> | fc.IRawProperty<unknown>>;
+export type Properties = Record<string, fc.Property<unknown>>;
 
 export const PROPERTIES = Object.entries({ ...READING, ...ROUND_TRIPS, ...INERT, ...STREAMS });

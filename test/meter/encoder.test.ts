@@ -9,8 +9,8 @@ const body = fc.dictionary(
   fc.oneof(fc.array(value), value, fc.constant(undefined)),
 );
 
-test('writes each request as JSON.stringify does, whatever came before it', () => {
-  fc.assert(
+test('writes each request as JSON.stringify does, whatever came before it', async () => {
+  await fc.assert(
     fc.property(fc.array(body, { minLength: 5 }), (bodies) => {
       const encoder = new Encoder();
       for (const each of bodies) expect(encoder.bytesOf(each).toString()).toBe(JSON.stringify(each));
