@@ -4,5 +4,5 @@ export function marker(key: string): string {
 }
 
 export function markerKey(body: string): string | undefined {
-  return /^<!-- plate:([\w-]+) -->/.exec(body)?.[1];
+  return /^\uFEFF?<!-- plate:([\w-]+) -->/.exec(body)?.[1];
 }

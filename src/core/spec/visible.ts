@@ -66,6 +66,8 @@ export function visibleText(body: string): string {
     body
       .replace(/\r\n?/g, '\n')
       .replace(/\u00a0/g, ' ')
+      // A backslash before an invisible character escapes nothing, and must not begin to once that is gone.
+      .replace(/\\(?:\\|\p{Default_Ignorable_Code_Point}+(?=[\\`[\]!]))/gu, '\\\\')
       .replace(/\p{Default_Ignorable_Code_Point}/gu, ''),
   );
 }
