@@ -36,3 +36,8 @@ export function dollars(amount: number): string {
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
 }
+
+/** A body without what GitHub or its editor may change in saving it: line ends, and space at either end. */
+export function asSaved(body: string): string {
+  return body.replaceAll('\r\n', '\n').trim();
+}

@@ -17,7 +17,7 @@ function collaboratorAsk(login: string): Ask {
 }
 
 /** The role of someone whom GraphQL shows as a writer. Not every token may list collaborators, so its silence proves nothing. */
-export async function readShownRole(sweep: Sweep, login: string): Promise<Role | undefined> {
+async function readShownRole(sweep: Sweep, login: string): Promise<Role | undefined> {
   const [raw] = await sweep.read<RawCollaborators | null>([collaboratorAsk(login)]);
   const edge = raw?.edges?.find((one) => one?.node.login.toLowerCase() === login.toLowerCase());
   return edge ? ROLES[edge.permission] : undefined;

@@ -1,4 +1,5 @@
 import { Failure } from '../core/failure.js';
+import { asSaved } from '../core/text.js';
 import { after, type Instant } from '../core/time.js';
 import type { GitHub } from './client.js';
 import { ACTOR, type Actor, loginOf, readEach } from './connections.js';
@@ -43,7 +44,7 @@ interface Bodies {
 const BODIES = 'id body userContentEdits(first: 2) { nodes { diff } }';
 
 function same(a: string, b: string): boolean {
-  return a.replaceAll('\r\n', '\n').trim() === b.replaceAll('\r\n', '\n').trim();
+  return asSaved(a) === asSaved(b);
 }
 
 async function readBodies(github: GitHub, number: number): Promise<Bodies> {

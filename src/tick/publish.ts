@@ -1,6 +1,7 @@
 import { askPerson, type Wait } from '../core/effects.js';
 import { Failure } from '../core/failure.js';
 import type { Snapshot } from '../core/snapshot.js';
+import { asSaved } from '../core/text.js';
 import { createDiscussion, writeDiscussion } from '../github/discussions.js';
 import { dashboard, DASHBOARD_TITLE } from '../report/dashboard.js';
 import { findDiscussion } from '../store/ledger-discussion.js';
@@ -33,7 +34,7 @@ export async function publish(
     writer.ref.record({ kind: 'ledger', set: { discussion: discussion.number } });
     const newBody = (): string | undefined => {
       const body = found && render();
-      return body === found?.body.replaceAll('\r\n', '\n').trim() ? undefined : body;
+      return found && body === asSaved(found.body) ? undefined : body;
     };
     if (history ?? newBody())
       await writer.write(() => writeDiscussion(github, discussion, { body: newBody(), comment: history }));

@@ -1,5 +1,5 @@
 import { marker } from '../markers.js';
-import { digest } from '../text.js';
+import { asSaved, digest } from '../text.js';
 
 /** The part of an issue's or pull request's body that is ours to rewrite, between two markers. */
 export interface Managed {
@@ -13,7 +13,7 @@ export interface Managed {
 }
 
 export function fingerprint(text: string): string {
-  return digest(text.replaceAll('\r\n', '\n').trim()).slice(0, 10);
+  return digest(asSaved(text)).slice(0, 10);
 }
 
 export function writeManaged(
