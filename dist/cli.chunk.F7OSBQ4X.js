@@ -1,2 +1,0 @@
-import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
-import{U as n,V as t,X as o}from"./cli.chunk.TWNVUY5S.js";async function s(e){let r=await n({...e,dryRun:!0},{owner:e.owner,reach:"requests"});return o(r,await t(r))}export{s as a};

@@ -1,0 +1,4 @@
+import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
+import{createHash as e}from"node:crypto";function i(r,n=200){let t=r.replace(/[\s\p{Cc}]+/gu," ").replace(new RegExp("\\p{Cf}","gu"),"").trim();return t.length>n?`${t.slice(0,n-1).replace(new RegExp("\\p{Cs}$","u"),"")}\u2026`:t}function u(r,n){return`\`${i(r,n).replaceAll("`","'")||" "}\``}function s(r){let n=r.length-5;return r.slice(0,5).join(", ")+(n>0?` and ${n} more`:"")}function c(r){return s(r.map(n=>`#${n}`))}function g(r,n){return`${String(r).replace(/\B(?=(\d{3})+$)/g,",")} ${n}${r===1?"":"s"}`}function l(r){return`$${r.toFixed(2)}`}function p(r){return e("sha256").update(JSON.stringify(r)).digest("hex").slice(0,20)}function a(r){return r.replaceAll(`\r
+`,`
+`).trim()}export{i as a,u as b,s as c,c as d,g as e,l as f,p as g,a as h};

@@ -1,2 +1,0 @@
-import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
-import{g as p,i}from"./cli.chunk.IBQ3GS7G.js";import{k as a}from"./cli.chunk.MVFLPCJZ.js";import{a as n}from"./cli.chunk.RSGX542W.js";function l({waits:e}){return e.some(({until:t})=>t==="person")}function y(e){let{snapshot:t,waits:o,again:m}=e,r=i(e),s=r.paused||a(t)!==void 0;return{...r,status:s?"paused":"completed",paused:s,throttled:o.filter(({throttled:c})=>c).map(n),snapshot:p(t,o),timestamp:t.now,more_ready:m}}export{l as a,y as b};

@@ -1,2 +1,0 @@
-import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
-import{h as s}from"./index.chunk.5ICVW56X.js";import{M as i}from"./index.chunk.MKQT4CVR.js";function c(e){return{...e,say:()=>{}}}function m(e){return{...c(e),dryRun:!0}}async function b(e,a){let{snapshot:t,waits:p,did:u,before:o}=await s(m(e),{reach:"admit"},a),d=r=>Object.values(t.ledger.holds).some(n=>n.issue===r&&!o.holds[n.id]);return{...i({...t,ledger:o},p.filter(({issue:r})=>!d(r))),next:u}}export{b as a};

@@ -1,0 +1,2 @@
+import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
+import{q as a,r as b}from"./index.chunk.EXFY6WQZ.js";import"./index.chunk.TSWHFMZD.js";import"./index.chunk.LDDMGY4D.js";import"./index.chunk.FJ67RLSK.js";import"./index.chunk.SHKU2SL6.js";import"./index.chunk.4VZVBIXP.js";import"./index.chunk.MSVULMWW.js";import"./index.chunk.65PQX46B.js";import"./index.chunk.MSTAMXIT.js";import"./index.chunk.QENRH5PS.js";export{b as planEpic,a as readStubs};

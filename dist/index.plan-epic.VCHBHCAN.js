@@ -1,2 +1,0 @@
-import{createRequire as plateRequire}from'node:module';const require=plateRequire(import.meta.url);
-import{q as a,r as b}from"./index.chunk.GMWTS6EV.js";import"./index.chunk.ACV4V3GA.js";import"./index.chunk.LDDMGY4D.js";import"./index.chunk.FJ67RLSK.js";import"./index.chunk.7CKKMVBG.js";import"./index.chunk.4VZVBIXP.js";import"./index.chunk.MSVULMWW.js";import"./index.chunk.65PQX46B.js";import"./index.chunk.QQMX6Z5X.js";import"./index.chunk.QENRH5PS.js";export{b as planEpic,a as readStubs};
